@@ -1,0 +1,1 @@
+"""Restoring disguised text, and training classifiers."""

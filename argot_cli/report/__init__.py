@@ -1,0 +1,1 @@
+"""Measures, gates and views of attack records."""

@@ -1,0 +1,1 @@
+"""Goals, ranking, the searches and the profile."""

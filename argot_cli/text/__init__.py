@@ -1,0 +1,1 @@
+"""Words, edits and distance."""

@@ -1,0 +1,43 @@
+"""Edits to a text, and how much they change it."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+
+class Edit(NamedTuple):
+    """Replace text[start:end] with `to`. Offsets count code points of the original text."""
+
+    start: int
+    end: int
+    to: str
+    kind: str
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """The text after edits that do not overlap."""
+    parts = []
+    done = 0
+    for start, end, to, _ in sorted(edits):
+        parts += (text[done:start], to)
+        done = end
+    parts.append(text[done:])
+    return "".join(parts)
+
+
+def edit_fields(text: str, edits: Iterable[Edit]) -> list[dict[str, Any]]:
+    """The edits as records carry them."""
+    return [
+        {"start": start, "end": end, "from": text[start:end], "to": to, "kind": kind}
+        for start, end, to, kind in sorted(edits)
+    ]
+
+
+def distance(original: str, changed: str) -> int:
+    """Levenshtein distance: a split or a swap counts 2."""
+    return Levenshtein.distance(original, changed)
+
+
+def perturbation(original: str, changed: str) -> float:
+    return distance(original, changed) / len(original) if original else 0.0

@@ -1,0 +1,43 @@
+"""What a victim is, and what it answers."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+
+class Prediction(NamedTuple):
+    """A victim's verdict on one text."""
+
+    label: str
+    scores: Mapping[str, float] | None = None
+    """As the victim shows them: class probabilities, or a moderation service's categories. None if it shows none."""
+    logits: Mapping[str, float] | None = None
+    """For each possible verdict, a number whose differences are log-odds; -inf where a score is 0."""
+
+
+class Refusal(NamedTuple):
+    """The victim would not score this one text."""
+
+    reason: str
+
+
+Answer = Prediction | Refusal
+
+
+def from_probabilities(scores: Mapping[str, float]) -> Prediction:
+    """The prediction of a victim whose classes exclude each other."""
+    logits = {label: math.log(score) if score > 0 else -math.inf for label, score in scores.items()}
+    return Prediction(max(scores, key=scores.__getitem__), scores, logits)
+
+
+class Victim(Protocol):
+    batch_size: int
+    """The most texts that one call to `predict` takes."""
+    concurrency: int
+    """How many threads may call `predict` at once."""
+
+    def predict(self, texts: Sequence[str]) -> list[Answer]:
+        """One answer a text, in order. Raises VictimError once its retries are spent."""
+
+    def close(self) -> None:
+        """Release everything, and make calls to `predict` that are under way in other threads end promptly."""
