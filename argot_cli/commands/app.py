@@ -1,5 +1,6 @@
 """What every command shares: its help, its version and how it ends."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -28,3 +29,25 @@ def command(name: str, *examples: tuple[str, str]) -> Callable[[Callable[..., No
         return made
 
     return build
+
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+
+def option_group(name: str, build: Callable[..., object], *options: Decorator) -> Decorator:
+    """A decorator that adds options to a command, and passes it `build(**their values)` as the one argument `name`."""
+
+    def decorate(function: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(function)
+        def gather(**values: Any) -> None:
+            built = build(**{member: values.pop(member) for member in members})
+            function(**values, **{name: built})
+
+        parameters = vars(gather).setdefault("__click_params__", [])
+        others = len(parameters)
+        for option in reversed(options):
+            option(gather)
+        members = [parameter.name for parameter in parameters[others:]]
+        return gather
+
+    return decorate

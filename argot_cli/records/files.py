@@ -1,0 +1,88 @@
+"""Writing files so that neither a crash nor a second run can damage them."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from argot_cli.errors import ArgotError, UsageError
+
+
+def beside(path: Path, role: str) -> Path:
+    """The hidden file that serves `path` in some role."""
+    path = path.resolve()
+    return path.with_name(f".{path.name}.{role}")
+
+
+def is_stream(path: Path) -> bool:
+    """Whether a path names a pipe or a device, which can be neither replaced nor read back."""
+    return path.exists() and (not path.is_file() or path.absolute().parent in (Path("/dev"), Path("/dev/fd")))
+
+
+def require_folder(path: Path) -> None:
+    if not path.resolve().parent.is_dir():
+        raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
+
+
+@contextmanager
+def locked(path: Path, wait: bool = False) -> Iterator[None]:
+    """Hold the right to write `path`. The system releases it if the process is killed.
+
+    Raises ArgotError if another process holds it, unless told to wait.
+    """
+    import filelock
+
+    require_folder(path)
+    lock = filelock.FileLock(beside(path, "lock"))
+    try:
+        lock.acquire(blocking=wait)
+    except filelock.Timeout:
+        raise ArgotError(f"{path} is in use by another run: wait for it to end, or name another file") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def named_errors(path: Path) -> Iterator[None]:
+    """Put the user's name for a file on a failed write, which carries none or a temporary one."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and not error.filename:
+            error.filename = str(path)
+        raise
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """A file that replaces `path` whole when the block ends, or not at all."""
+    if is_stream(path):
+        with named_errors(path), path.open("ab") as stream:
+            yield stream
+        return
+    require_folder(path)
+    target = path.resolve()
+    draft = beside(target, f"{os.urandom(4).hex()}.tmp")
+    try:
+        with named_errors(path), draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        if error.filename == str(draft):
+            error.filename = str(path)
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    with atomic_write(path) as file:
+        file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)

@@ -1,0 +1,141 @@
+"""An output file that can be resumed.
+
+Line n of the file is always record n of the run. New records are appended. Second tries of records that ended in
+`error` go to a journal, which is folded into the file atomically, so a kill at any moment loses no finished record.
+"""
+
+import os
+from collections.abc import Iterator, Mapping
+from io import FileIO
+from pathlib import Path
+from typing import Any
+
+from argot_cli.errors import RecordError, UsageError
+from argot_cli.records import codec
+from argot_cli.records.corpus import Corpus
+from argot_cli.records.entry import Entry
+from argot_cli.records.fields import look_up
+from argot_cli.records.files import atomic_write, beside, named_errors, write_atomically
+
+_START_AGAIN = "start again with --force, or name another --output"
+
+
+class Ledger:
+    def __init__(self, path: Path, corpus: Corpus, settings: Mapping[str, Any]) -> None:
+        self._path = path
+        self._journal = beside(path, "retried")
+        self._manifest = beside(path, "run")
+        self._corpus = corpus
+        self._settings = codec.loads(codec.dumps(dict(settings)).decode())
+        self._written = 0
+        self._failed: set[int] = set()
+        self._open: tuple[Path, FileIO] | None = None
+        self._begun = False
+
+    @property
+    def done(self) -> int:
+        return self._written - len(self._failed)
+
+    def pending(self) -> Iterator[Entry]:
+        written = self._written
+        return (entry for entry in self._corpus if entry.index >= written or entry.index in self._failed)
+
+    def recall(self) -> None:
+        """Find what an earlier run finished, changing nothing. Raises UsageError if it was another run."""
+        entries = iter(self._corpus)
+        for index, line in enumerate(self._lines()):
+            record = _parsed(line)
+            if look_up(record, "attack.index") != index:
+                raise self._refusal(f"line {index + 1} is not record {index + 1} of an attack run")
+            if index == 0:
+                self._check_run(record["attack"])
+            entry = next(entries, None)
+            if entry is None or _identity(entry.fields) != _identity(record) or entry.last != record["attack"]["last"]:
+                raise self._refusal(f"the input has changed: line {index + 1} does not match it")
+            if record["attack"].get("status") == "error":
+                self._failed.add(index)
+            self._written += 1
+
+    def write(self, entry: Entry, line: bytes) -> None:
+        path = self._journal if entry.index < self._written else self._path
+        with named_errors(self._path):
+            if self._open is None or self._open[0] != path:
+                self.settle()
+                self._open = path, FileIO(path, "ab")
+            rest = memoryview(line)
+            while rest:
+                rest = rest[self._open[1].write(rest) :]
+
+    def settle(self) -> None:
+        """Leave the file whole: second tries folded in, no torn line, and everything on the disk."""
+        if not self._begun:
+            self._begin()
+        if self._open is not None:
+            with self._open[1] as file:
+                self._open = None
+                os.fsync(file.fileno())
+        if self._journal.exists():
+            with atomic_write(self._path) as folded:
+                folded.writelines(self._lines())
+            self._journal.unlink()
+        os.truncate(self._path, sum(map(len, _whole_lines(self._path))))
+
+    def close(self) -> None:
+        if self._begun:
+            self.settle()
+
+    def _begin(self) -> None:
+        # This waits for the first result, so that a run which cannot start leaves an old file as it was.
+        if not self._written:
+            self._journal.unlink(missing_ok=True)
+            self._path.write_bytes(b"")
+        write_atomically(self._manifest, codec.dumps({"input": self._corpus.digest, "settings": self._settings}))
+        self._begun = True
+
+    def _lines(self) -> Iterator[bytes]:
+        retried = ((look_up(_parsed(line), "attack.index"), line) for line in _whole_lines(self._journal))
+        at, better = next(retried, (None, b""))
+        for index, line in enumerate(_whole_lines(self._path)):
+            if index == at:
+                yield better
+                at, better = next(retried, (None, b""))
+            else:
+                yield line
+
+    def _check_run(self, attack: dict[str, Any]) -> None:
+        if self._manifest.exists():
+            earlier = _parsed(self._manifest.read_bytes())
+            if earlier.get("input") != self._corpus.digest:
+                raise self._refusal("the input, or its --sample, has changed")
+            settings = earlier.get("settings", {})
+        else:
+            # The file was copied or moved alone: its records know most of the settings.
+            settings = attack | attack.get("run", {})
+        changes = [
+            f"{name} was {settings[name]!r} and is now {value!r}"
+            for name, value in self._settings.items()
+            if settings.get(name, value) != value
+        ]
+        if changes:
+            raise self._refusal(f"the settings have changed ({'; '.join(changes)})")
+
+    def _refusal(self, cause: str) -> UsageError:
+        return UsageError(f"cannot resume {self._path}: {cause}; {_START_AGAIN}")
+
+
+def _whole_lines(path: Path) -> Iterator[bytes]:
+    if path.exists():
+        with path.open("rb") as file:
+            yield from (line for line in file if line.endswith(b"\n"))
+
+
+def _parsed(line: bytes) -> dict[str, Any]:
+    try:
+        record = codec.loads(line.decode().strip())
+    except (RecordError, UnicodeDecodeError):
+        return {}
+    return record if isinstance(record, dict) else {}
+
+
+def _identity(fields: dict[str, Any]) -> bytes:
+    return codec.dumps([fields.get(name) for name in ("id", "text", "label", "target", "raw")])

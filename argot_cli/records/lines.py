@@ -1,0 +1,98 @@
+"""A file's lines: opened, unzipped, decoded and numbered."""
+
+import io
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import IO, Any, NamedTuple
+
+from argot_cli.records.specs import MAX_LINE, STDIN
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_KEPT_OF_LONG_LINE = 1000
+_PIECE = 1 << 20
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+class Line(NamedTuple):
+    number: int
+    content: str
+    """With its line break."""
+    fault: str | None = None
+
+
+class Watcher:
+    """What a caller may know of the reading, beside its records."""
+
+    def __init__(self, before_read: Callable[[], object] = lambda: None) -> None:
+        self.before_read = before_read
+        """Called before each read from the system, which may block."""
+        self.bytes_read = 0
+        self.records_read = 0
+
+
+class _WatchedFile(io.RawIOBase):
+    def __init__(self, file: io.FileIO, watcher: Watcher) -> None:
+        self._file = file
+        self._watcher = watcher
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._watcher.before_read()
+        count = os.readv(self._file.fileno(), [buffer])
+        self._watcher.bytes_read += count
+        return count
+
+
+def read_lines(name: str, encoding: str, watcher: Watcher) -> Iterator[Line]:
+    """Every line, blank ones too. One that cannot be read comes with its fault, and so does a damaged file's end."""
+    number = 0
+    with ExitStack() as stack:
+        file = stack.enter_context(io.FileIO(0, closefd=False) if name == STDIN else io.FileIO(name))
+        buffered = io.BufferedReader(_WatchedFile(file, watcher), 1 << 16)
+        stream: IO[bytes] | Any = buffered
+        damage: tuple[type[Exception], ...] = ()
+        if buffered.peek(2).startswith(_GZIP_MAGIC):
+            import gzip
+
+            stream = gzip.GzipFile(fileobj=buffered)
+            damage = (EOFError, zlib.error, gzip.BadGzipFile)
+        text = stack.enter_context(io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline=""))
+        try:
+            while content := text.readline(MAX_LINE + 1):
+                number += 1
+                if len(content) > MAX_LINE:
+                    fault = f"the line is longer than the limit of {MAX_LINE:,} characters; only its start is kept"
+                    yield Line(number, content[:_KEPT_OF_LONG_LINE], fault)
+                    while content and content[-1] not in "\r\n":
+                        content = text.readline(_PIECE)
+                elif has_surrogate(content):
+                    yield Line(number, _UNDECODED.sub(_show_byte, content), _undecodable(encoding))
+                else:
+                    # Files joined with `cat` have a byte order mark in the middle too.
+                    yield Line(number, content.removeprefix("\ufeff"))
+        except UnicodeError:
+            yield Line(number + 1, "", f"{_undecodable(encoding)}; the rest of the file was not read")
+        except damage as error:
+            yield Line(number + 1, "", f"damaged gzip data ({error}); the rest of the file was not read")
+
+
+def has_surrogate(text: str) -> bool:
+    try:
+        text.encode("utf-32")
+    except UnicodeEncodeError:
+        return True
+    return False
+
+
+def _show_byte(match: re.Match[str]) -> str:
+    return f"\\x{ord(match[0]) & 0xFF:02x}"
+
+
+def _undecodable(encoding: str) -> str:
+    advice = "try --encoding gb18030 for what Chinese Excel saves, or utf-16 for its Unicode Text"
+    return f"not valid {encoding}: {advice if encoding == 'utf-8' else 'check --encoding'}"

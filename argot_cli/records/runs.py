@@ -1,0 +1,93 @@
+"""Running an attack over a corpus: to standard output, or to a file that can be resumed."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from argot_cli.errors import UsageError
+from argot_cli.records.corpus import Corpus, fixed, numbered, sampled
+from argot_cli.records.entry import Entry
+from argot_cli.records.files import is_stream, locked, named_errors, require_folder
+from argot_cli.records.ledger import Ledger
+from argot_cli.records.lines import Watcher
+from argot_cli.records.pipeline import Transform, deliver
+from argot_cli.records.progress import Progress
+from argot_cli.records.reader import read_entries
+from argot_cli.records.specs import STDIN, InputSpec, OutputSpec
+
+
+def run_attack(source: InputSpec, output: OutputSpec, transform: Transform, settings: Mapping[str, Any]) -> None:
+    """Write one record for each of the run's. Raises ArgotError at the end if any failed.
+
+    `settings` holds whatever must not change when a run is resumed; its `seed` draws the sample.
+    """
+    if output.path is None:
+        _stream(source, output, transform, settings, sys.stdout.buffer)
+    elif is_stream(output.path):
+        with named_errors(output.path), output.path.open("ab") as stream:
+            _stream(source, output, transform, settings, stream)
+    else:
+        with locked(output.path):
+            _check_destination(source, output, output.path)
+            with (
+                fixed(_entries(source, output, settings)) as corpus,
+                closing(_ledger(output.path, output, corpus, settings)) as ledger,
+            ):
+                deliver(transform(ledger.pending()), ledger.write, Progress(corpus.size, ledger.done))
+                ledger.settle()
+
+
+def pending(source: InputSpec, output: OutputSpec, settings: Mapping[str, Any]) -> Iterator[Entry]:
+    """The entries that `run_attack` would pass to its transform. Writes nothing, and refuses what it would refuse."""
+    if output.path is None or is_stream(output.path):
+        yield from _entries(source, output, settings)
+    else:
+        _check_destination(source, output, output.path)
+        with fixed(_entries(source, output, settings)) as corpus:
+            yield from _ledger(output.path, output, corpus, settings).pending()
+
+
+def _stream(
+    source: InputSpec, output: OutputSpec, transform: Transform, settings: Mapping[str, Any], stream: BinaryIO
+) -> None:
+    def write(entry: Entry, line: bytes) -> None:
+        stream.write(line)
+        stream.flush()
+
+    watcher = Watcher()
+    progress = Progress(output.sample)
+    if output.sample is None:
+        progress.estimate_total(source, watcher)
+    deliver(transform(_entries(source, output, settings, watcher)), write, progress)
+
+
+def _entries(
+    source: InputSpec, output: OutputSpec, settings: Mapping[str, Any], watcher: Watcher | None = None
+) -> Iterator[Entry]:
+    entries: Iterable[Entry] = read_entries(source, watcher)
+    if output.sample is not None:
+        entries = sampled(entries, output.sample, settings["seed"])
+    return numbered(entries)
+
+
+def _ledger(path: Path, output: OutputSpec, corpus: Corpus, settings: Mapping[str, Any]) -> Ledger:
+    ledger = Ledger(path, corpus, settings)
+    if output.resume:
+        ledger.recall()
+    return ledger
+
+
+def _check_destination(source: InputSpec, output: OutputSpec, path: Path) -> None:
+    require_folder(path)
+    if not path.exists():
+        return
+    status = path.stat()
+    for name in source.files or (STDIN,):
+        with suppress(OSError):
+            if os.path.samestat(status, os.fstat(0) if name == STDIN else Path(name).stat()):
+                raise UsageError(f"--output {path} is also the input: name another file")
+    if status.st_size and not (output.resume or output.force):
+        raise UsageError(f"{path} exists: continue it with --resume, or overwrite it with --force")

@@ -1,0 +1,33 @@
+"""Where a command's records come from and go to."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+STDIN = "-"
+FORMATS = ("jsonl", "lines", "csv", "tsv")
+
+MAX_TEXT = 100_000
+"""The longest text, in characters."""
+MAX_LINE = 128_000_000
+"""The longest line, in characters: room for the longest text with all its candidates."""
+
+
+@dataclass(frozen=True, slots=True)
+class InputSpec:
+    files: tuple[str, ...] = ()
+    """Read in order. None at all, or "-", means standard input."""
+    format: str | None = None
+    """One of FORMATS; None goes by each file's extension."""
+    encoding: str = "utf-8"
+    text_field: str = "text"
+    label_field: str | None = None
+    """None takes `label` where a record has one. A field that is named must be there."""
+
+
+@dataclass(frozen=True, slots=True)
+class OutputSpec:
+    path: Path | None = None
+    """None means standard output."""
+    resume: bool = False
+    force: bool = False
+    sample: int | None = None
