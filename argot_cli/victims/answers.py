@@ -4,6 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+# The two labels of a moderation victim.
+FLAGGED = "flagged"
+UNFLAGGED = "unflagged"
+
 
 class Prediction(NamedTuple):
     """A victim's verdict on one text."""
@@ -13,6 +17,10 @@ class Prediction(NamedTuple):
     """As the victim shows them: class probabilities, or a moderation service's categories. None if it shows none."""
     logits: Mapping[str, float] | None = None
     """For each possible verdict, a number whose differences are log-odds; -inf where a score is 0."""
+    moderated: bool = False
+    """Whether this is a moderation verdict: FLAGGED or UNFLAGGED, where only the way out of FLAGGED is of interest."""
+    labels: Sequence[str] = ()
+    """Every label of a victim that shows no scores, where that is known."""
 
 
 class Refusal(NamedTuple):

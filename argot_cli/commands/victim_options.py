@@ -1,0 +1,155 @@
+"""The options of every command that takes a victim."""
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from argot_cli.victims.answers import Victim
+    from argot_cli.victims.labels import LabelMap
+
+Handler = Callable[..., None]
+
+_POSITIVE = click.FloatRange(0, 86400, min_open=True)
+
+
+def _items(values: tuple[str, ...]) -> list[str]:
+    return [item.strip() for value in values for item in value.replace("，", ",").split(",") if item.strip()]
+
+
+def _parse_labels(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    labels = _items(values)
+    if len(set(labels)) < len(labels):
+        raise click.BadParameter("a label is named twice")
+    return tuple(labels)
+
+
+def _parse_thresholds(
+    _context: click.Context, _option: click.Parameter, values: tuple[str, ...]
+) -> dict[str | None, float]:
+    thresholds: dict[str | None, float] = {}
+    for item in _items(values):
+        category, _, number = item.rpartition("=")
+        try:
+            threshold = float(number)
+        except ValueError:
+            threshold = 0
+        if not 0 < threshold <= 1:
+            raise click.BadParameter(f"{item!r} is not SCORE or CATEGORY=SCORE with a score above 0 and at most 1")
+        thresholds[category.strip() or None] = threshold
+    return thresholds
+
+
+def _parse_label_map(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> "LabelMap":
+    from argot_cli.victims.labels import LabelMap
+
+    mapping: dict[str, str] = {}
+    for item in _items(values):
+        ours, _, theirs = (part.strip() for part in item.partition("="))
+        if not ours or not theirs:
+            raise click.BadParameter(f"{item!r} is not OURS=THEIRS, as in 1=positive,0=negative")
+        if mapping.setdefault(ours, theirs) != theirs:
+            raise click.BadParameter(f"{ours!r} is mapped twice")
+    return LabelMap(mapping)
+
+
+label_map_option = click.option(
+    "--label-map",
+    metavar="OURS=THEIRS,...",
+    multiple=True,
+    callback=_parse_label_map,
+    help="Give the victim's name for each of the records' labels, as in 1=positive,0=negative.",
+)
+
+_SETTINGS = {
+    "batch_size": click.option(
+        "--batch-size",
+        metavar="N",
+        type=click.IntRange(1, 65536),
+        help="Most texts in one request.  [default: 64; HTTP: 32, or the dialect's]",
+    ),
+    "concurrency": click.option(
+        "--concurrency",
+        "--jobs",
+        "concurrency",
+        metavar="N",
+        type=click.IntRange(1, 256),
+        help="Requests under way at once; for a subprocess, how many copies run.  [default: 1; HTTP: 4]",
+    ),
+    "timeout": click.option(
+        "--timeout",
+        metavar="SECONDS",
+        type=_POSITIVE,
+        default=60,
+        show_default=True,
+        help="Longest wait for one reply. A subprocess has three times as long for its first.",
+    ),
+    "retries": click.option(
+        "--retries",
+        metavar="N",
+        type=click.IntRange(0),
+        help="Further tries for a request that fails.  [default: 3; HTTP: 6]",
+    ),
+    "rate_limit": click.option(
+        "--rate-limit", metavar="N", type=_POSITIVE, help="Most requests a second, retries included."
+    ),
+    "labels": click.option(
+        "--labels",
+        metavar="NAME,...",
+        multiple=True,
+        callback=_parse_labels,
+        help="The victim's labels, in the order of its outputs, where its replies do not name them all.",
+    ),
+    "scores": click.option(
+        "--scores",
+        type=click.Choice(["probabilities", "logits", "ignore"]),
+        help="What the victim's scores are; 'ignore' keeps only its best label.  [default: probabilities]",
+    ),
+    "thresholds": click.option(
+        "--threshold",
+        "thresholds",
+        metavar="[CATEGORY=]SCORE",
+        multiple=True,
+        callback=_parse_thresholds,
+        help="Moderation: a text is flagged when this category, or any, reaches this score. Repeatable.",
+    ),
+}
+
+
+def _restoring(victim: "Victim") -> "Victim":
+    from argot_cli.defence.restore import RestoredVictim
+
+    return RestoredVictim(victim)
+
+
+def victim_options(*, required: bool = True) -> Callable[[Handler], Handler]:
+    """Pass the command one `victim`: a VictimSpec, or None if --victim is optional and absent."""
+    address_option = click.option(
+        "--victim",
+        metavar="VICTIM",
+        required=required,
+        help="The classifier: cmd:COMMAND, an http(s):// URL, hf:MODEL, onnx:FOLDER or demo.",
+    )
+    restore_option = click.option("--restore", is_flag=True, help="Put argot-restore's filter in front of the victim.")
+
+    def decorate(handler: Handler) -> Handler:
+        @functools.wraps(handler)
+        def with_victim(*arguments: Any, victim: str | None, restore: bool, **options: Any) -> None:
+            settings = {name: options.pop(name) for name in _SETTINGS}
+            if victim is None:
+                if restore:
+                    raise click.UsageError("--restore needs --victim")
+                return handler(*arguments, victim=None, **options)
+            from argot_cli.victims.spec import VictimSpec
+
+            spec = VictimSpec(victim, defence=_restoring if restore else None, **settings)
+            return handler(*arguments, victim=spec, **options)
+
+        decorated: Handler = with_victim
+        for option in reversed([address_option, *_SETTINGS.values(), restore_option]):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate

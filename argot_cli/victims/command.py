@@ -1,0 +1,172 @@
+"""The `cmd:` transport: processes that stay up and answer one line with one line."""
+
+import queue
+import re
+import signal
+import threading
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+
+from argot_cli.errors import UsageError, VictimError
+from argot_cli.victims import protocol
+from argot_cli.victims.answers import Answer
+from argot_cli.victims.child import Child
+from argot_cli.victims.faults import Fault, Rejection
+from argot_cli.victims.scoring import Scoring
+from argot_cli.victims.secrets import Secrets
+
+LOADING_FACTOR = 3
+LONGEST_LINE = 64 << 20
+
+_REPLY = re.compile(rb'\{[^\n]*?"(?:scores|labels|flagged|errors?)"\s*:')
+_SUSPICIOUS_SILENCE = 2
+
+
+class _Worker:
+    """One process at a time, replaced when it fails. Only one thread uses it at once."""
+
+    def __init__(self, command: Sequence[str], timeout: float, scoring: Scoring, secrets: Secrets) -> None:
+        self._command = command
+        self._timeout = timeout
+        self._scoring = scoring
+        self._secrets = secrets
+        self._loaded = False
+        self._chatty = False
+        self._stray = b""
+        self.child: Child | None = Child(command)
+
+    def exchange(self, texts: Sequence[str]) -> list[Answer]:
+        request = protocol.request(texts) + b"\n"
+        child = self.child = self.child or self._restart()
+        try:
+            return protocol.answers(self._converse(child, request), len(texts), self._scoring)
+        except Rejection:
+            raise
+        except Fault as fault:
+            # After any fault its replies may be out of step with our requests.
+            ended = child.ended
+            status = self.stop(patience=0.2 if ended else 0)
+            message = f"{_fate(status)} without replying" if ended and isinstance(fault, _Ended) else str(fault)
+            raise Fault(message + self._last_words(child), max_tries=fault.max_tries) from None
+
+    def stop(self, patience: float) -> int:
+        child, self.child = self.child, None
+        return child.stop(patience if self._loaded or child.ended else 0) if child else 0
+
+    def _restart(self) -> Child:
+        self._loaded = False
+        try:
+            return Child(self._command)
+        except UsageError as error:
+            raise VictimError(f"could not be restarted: {error}") from None
+
+    def _converse(self, child: Child, request: bytes) -> Any:
+        self._stray = b""
+        if self._loaded:
+            child.pump(0)
+            self._expect_no_reply(child)
+        child.send(request)
+        line, hung_up = self._await_reply(child)
+        self._loaded = True
+        self._expect_no_reply(child)
+        if hung_up:
+            self._chatty = True
+            self.stop(patience=0)
+        try:
+            return orjson.loads(line)
+        except orjson.JSONDecodeError:
+            raise Fault(f"replied with invalid JSON: {self._secrets.excerpt(line)}") from None
+
+    def _await_reply(self, child: Child) -> tuple[bytes, bool]:
+        """The reply, and whether stdin had to be closed to get it."""
+        limit = self._timeout * (1 if self._loaded else LOADING_FACTOR)
+        began = time.monotonic()
+        hung_up = False
+        while True:
+            child.pump(began + limit - time.monotonic())
+            if line := self._take_reply(child):
+                return line, hung_up
+            if child.ended:
+                raise Fault("gave no JSON reply", max_tries=2) if hung_up else _Ended("")
+            if len(child.stdout) > LONGEST_LINE:
+                raise Fault(f"wrote a line of more than {LONGEST_LINE >> 20} MB", max_tries=2)
+            waited = time.monotonic() - began
+            if waited > limit:
+                raise Fault(f"timed out: no reply in {limit:g} s (see --timeout)", max_tries=2)
+            # Was the stray line a log message, or all the answer that it has? End of input settles that at once:
+            # a victim at work still replies, and one that waits for the next request exits.
+            if waited > _SUSPICIOUS_SILENCE and self._stray and not self._chatty and not hung_up:
+                child.close_input()
+                hung_up = True
+
+    def _take_reply(self, child: Child) -> bytes | None:
+        while (end := child.stdout.find(b"\n")) >= 0:
+            line = bytes(child.stdout[:end])
+            del child.stdout[: end + 1]
+            reply = _find_reply(line)
+            # Whatever comes while the request lies unread is a banner, even if it looks like a reply.
+            if not self._loaded and child.has_unread_input() and not child.ended:
+                continue
+            if reply:
+                return reply
+            self._stray = line.strip() or self._stray
+        return None
+
+    def _expect_no_reply(self, child: Child) -> None:
+        if any(map(_find_reply, child.stdout.split(b"\n"))):
+            raise Fault("wrote more than one reply to a request")
+
+    def _last_words(self, child: Child) -> str:
+        words = f"; its stdout said: {self._secrets.excerpt(self._stray)}" if self._stray else ""
+        stderr = self._secrets.excerpt(child.stderr, 600, end=True)
+        return f"{words}; its stderr ended: {stderr}" if stderr else words
+
+
+class _Ended(Fault):
+    pass
+
+
+def _find_reply(line: bytes | bytearray) -> bytes | None:
+    start = line.find(b"{")
+    return bytes(line[start:]) if start >= 0 and _REPLY.match(line, start) else None
+
+
+def _fate(status: int) -> str:
+    return f"was killed ({signal.strsignal(-status)})" if status < 0 else f"exited with status {status}"
+
+
+class CommandTransport:
+    def __init__(self, command: Sequence[str], count: int, timeout: float, scoring: Scoring, secrets: Secrets) -> None:
+        self._workers = [_Worker(command, timeout, scoring, secrets) for _ in range(count)]
+        self._idle = queue.SimpleQueue[_Worker]()
+        self._closed = threading.Event()
+        for worker in self._workers:
+            self._idle.put(worker)
+
+    def exchange(self, texts: Sequence[str]) -> list[Answer]:
+        worker = self._idle.get()
+        try:
+            if self._closed.is_set():
+                raise VictimError("was closed")
+            return worker.exchange(texts)
+        finally:
+            self._idle.put(worker)
+
+    def close(self) -> None:
+        self._closed.set()
+        stopped: list[_Worker] = []
+        while len(stopped) < len(self._workers):
+            try:
+                worker = self._idle.get(timeout=0.05)
+            except queue.Empty:
+                for busy in self._workers:
+                    if child := busy.child:
+                        child.signal(signal.SIGKILL)
+            else:
+                worker.stop(patience=2)
+                stopped.append(worker)
+        for worker in stopped:
+            self._idle.put(worker)

@@ -1,0 +1,120 @@
+"""A Victim over any transport: retries, and telling one bad text from a dead victim."""
+
+import itertools
+import math
+import random
+import threading
+from collections.abc import Sequence
+from typing import Protocol
+
+from argot_cli.errors import VictimError
+from argot_cli.victims.answers import Answer, Prediction, Refusal
+from argot_cli.victims.faults import Fault, Outage, Rejection
+from argot_cli.victims.pacing import Pacer
+from argot_cli.victims.secrets import Secrets
+
+LONGEST_PAUSE = 600
+
+
+class Transport(Protocol):
+    def exchange(self, texts: Sequence[str]) -> list[Answer]:
+        """One request. A Fault may be tried again; any other VictimError is final. Messages follow "the victim"."""
+
+    def close(self) -> None: ...
+
+
+class ResilientVictim:
+    def __init__(
+        self, transport: Transport, pacer: Pacer, secrets: Secrets, *, batch_size: int, concurrency: int, retries: int
+    ) -> None:
+        self.batch_size = batch_size
+        self.concurrency = concurrency
+        self.extra_texts = 0
+        """Texts sent again, or as a probe, after a fault. Requests that met an outage are left out."""
+        self._transport = transport
+        self._pacer = pacer
+        self._secrets = secrets
+        self._retries = retries
+        self._probe = "你好"
+        self._largest_accepted = 0
+        self._size_limit = batch_size
+        self._death: str | None = None
+        self._lock = threading.Lock()
+
+    def predict(self, texts: Sequence[str]) -> list[Answer]:
+        if self._death is None:
+            try:
+                return self._in_parts(texts, self._size_limit, suspect=False)
+            except VictimError as error:
+                self._death = self._death or self._secrets.scrub(f"the victim {error}")
+                self._pacer.close()
+        raise VictimError(self._death)
+
+    def close(self) -> None:
+        self._pacer.close()
+        self._transport.close()
+
+    def _in_parts(self, texts: Sequence[str], size: int, *, suspect: bool) -> list[Answer]:
+        parts = (texts[start : start + size] for start in range(0, len(texts), size))
+        return [answer for part in parts for answer in self._isolating(part, suspect=suspect)]
+
+    def _isolating(self, texts: Sequence[str], *, suspect: bool) -> list[Answer]:
+        """Halve a request that keeps failing until the text to blame stands alone."""
+        alone = len(texts) == 1
+        try:
+            return self._retrying(texts, patient=alone or not suspect)
+        except Outage:
+            raise
+        except Fault as caught:
+            fault = caught
+        if alone or not (suspect or isinstance(fault, Rejection)):
+            self._prove_alive()
+        if alone:
+            self._count_extra(-1)
+            return [Refusal(self._secrets.scrub(f"the victim {fault}"))]
+        half = math.ceil(len(texts) / 2)
+        answers = self._in_parts(texts, half, suspect=True)
+        too_large = len(texts) > self._largest_accepted and all(isinstance(answer, Prediction) for answer in answers)
+        if too_large and isinstance(fault, Rejection):
+            self._size_limit = min(self._size_limit, half)
+        return answers
+
+    def _prove_alive(self) -> None:
+        """Raise unless the victim still answers a text that is beyond suspicion."""
+        self._retrying([self._probe], patient=True)
+        self._count_extra(1)
+
+    def _retrying(self, texts: Sequence[str], *, patient: bool) -> list[Answer]:
+        tries = itertools.count(1)
+        while True:
+            self._pacer.wait_turn()
+            try:
+                return self._accept(texts, self._transport.exchange(texts))
+            except Fault as fault:
+                tried = next(tries)
+                if not isinstance(fault, Outage):
+                    self._count_extra(len(texts))
+                    if not patient:
+                        raise
+                if tried > self._retries or tried >= (fault.max_tries or math.inf):
+                    raise
+                self._back_off(fault, tried)
+
+    def _accept(self, texts: Sequence[str], answers: list[Answer]) -> list[Answer]:
+        self._largest_accepted = max(self._largest_accepted, len(texts))
+        if isinstance(answers[0], Prediction):
+            self._probe = texts[0]
+        scrub = self._secrets.scrub
+        return [Refusal(scrub(answer.reason)[:300]) if isinstance(answer, Refusal) else answer for answer in answers]
+
+    def _back_off(self, fault: Fault, tried: int) -> None:
+        if isinstance(fault, Outage) and fault.retry_after is not None:
+            if fault.retry_after > LONGEST_PAUSE:
+                raise VictimError(f"{fault}; it asks for a pause of {fault.retry_after:.0f} s, so try again later")
+            self._pacer.pause(fault.retry_after)
+        first = 0.5 if isinstance(fault, Outage) and fault.retry_after is None else 0.05
+        self._pacer.sleep(min(first * 2 ** min(tried - 1, 16), 60) * random.uniform(0.75, 1))
+
+    def _count_extra(self, texts: int) -> None:
+        with self._lock:
+            self.extra_texts += texts

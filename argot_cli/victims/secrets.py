@@ -1,0 +1,109 @@
+"""Keeping credentials out of names and messages."""
+
+import json
+import os
+import re
+import shlex
+from base64 import b64encode
+from collections.abc import Sequence
+from pathlib import PurePath
+from urllib.parse import quote, quote_plus, unquote, urlsplit
+
+from argot_cli.errors import UsageError
+
+MASK = "***"
+
+_SHORTEST = 4
+_SENSITIVE = re.compile(r"key|token(?!i[sz]er)|secret|pass|pwd|auth|credential|bearer|cookie|header|^sk-", re.I)
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_OPTION = re.compile(r"--[a-z][a-z_-]*|-[A-Za-z]")
+_PLAIN_WORD = re.compile(r"[a-z_./:-]{1,40}|[\d.]{1,5}")
+_FILE_NAME = re.compile(r"(\.{0,2}/[\w./-]*)|[\w./-]+\.(py|sh|js|json|toml|onnx|bin|pt|pkl)")
+_OPAQUE_SEGMENT = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z\d]{16,}|[A-Za-z]{28,}")
+# Echoed error bodies often quote the start and the end of a key around a run of stars.
+_PARTLY_MASKED = re.compile(r"[\w-]{1,40}\*{4,}[\w-]{0,40}", re.ASCII)
+_CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Secrets:
+    """The credentials that one victim is given, so that whatever it echoes can be cleaned."""
+
+    def __init__(self) -> None:
+        self._spellings: set[str] = set()
+        for name, value in os.environ.items():
+            if _SENSITIVE.search(name) and name not in ("PWD", "OLDPWD") and len(value) >= 2 * _SHORTEST:
+                self.add(value)
+
+    def add(self, secret: str) -> None:
+        for part in {secret, secret.strip().rpartition(" ")[2]}:
+            if len(part) >= _SHORTEST:
+                escaped = json.dumps(part)[1:-1]
+                encoded = (quote(os.fsencode(part), safe=""), quote_plus(os.fsencode(part)))
+                self._spellings |= {part, unquote(part), escaped, escaped.replace("/", r"\/"), *encoded}
+
+    def expand(self, template: str) -> str:
+        """Fill in each ${NAME} from the environment."""
+
+        def value(match: re.Match[str]) -> str:
+            if not (found := os.environ.get(match[1], "").strip()):
+                raise UsageError(f"the environment variable {match[1]} is not set")
+            self.add(found)
+            return found
+
+        return _VARIABLE.sub(value, template)
+
+    def public_url(self, url: str) -> str:
+        """The URL without its credentials and query, which are secrets from here on."""
+        parts = urlsplit(url)
+        credentials, _, host = parts.netloc.rpartition("@")
+        if credentials:
+            user, _, password = unquote(credentials).partition(":")
+            self.add(password or user)
+            self.add(b64encode(os.fsencode(f"{user}:{password}")).decode())
+        for pair in parts.query.split("&"):
+            self.add(pair.partition("=")[2] or pair)
+        for segment in parts.path.split("/"):
+            if _OPAQUE_SEGMENT.search(segment):
+                self.add(segment)
+        return self.scrub(f"{parts.scheme}://{host}{parts.path}")
+
+    def public_command(self, words: Sequence[str]) -> str:
+        """The command line with only its plainly harmless words; the others are secrets from here on."""
+        shown = [PurePath(words[0]).name]
+        for previous, word in zip(words, words[1:], strict=False):
+            key, equals, value = word.partition("=")
+            if equals and re.fullmatch(r"-{0,2}[A-Za-z_-]+", key):
+                shown.append(f"{key}={self._public_word(key, value)}")
+            elif _OPTION.fullmatch(word):
+                shown.append(word)
+            else:
+                shown.append(self._public_word(previous if _OPTION.fullmatch(previous) else "", word))
+        return self.scrub(" ".join(word if MASK in word else shlex.quote(word) for word in shown))
+
+    def _public_word(self, option: str, word: str) -> str:
+        if not (_SENSITIVE.search(option) or option in ("-H", "-k", "-p", "-t", "-u")) or _FILE_NAME.fullmatch(word):
+            if re.fullmatch(r"\w+://[^\s\[\]]+", word):
+                return self.public_url(word)
+            if _FILE_NAME.fullmatch(word) and not _SENSITIVE.search(option):
+                return PurePath(word).name
+            if _PLAIN_WORD.fullmatch(word) and not _SENSITIVE.search(word) and not _SENSITIVE.search(option):
+                return word
+        self.add(word)
+        # The word may be a whole script, as after `sh -c`.
+        for match in re.finditer(rf"(?:{_SENSITIVE.pattern})[\w-]*[\s=:'\"]+([^\s'\";]+)", word, re.I):
+            self.add(match[1])
+        return MASK
+
+    def scrub(self, text: str) -> str:
+        for spelling in sorted(self._spellings, key=len, reverse=True):
+            text = text.replace(spelling, MASK)
+        return _PARTLY_MASKED.sub(MASK, text)
+
+    def excerpt(self, data: bytes, limit: int = 300, *, end: bool = False) -> str:
+        """Part of what a victim wrote, fit for a message. It is cleaned before it is cut, lest half a key survive."""
+        window = data[-65536:] if end else data[:65536]
+        text = _CONTROL.sub("", self.scrub(window.decode(errors="replace"))).strip()
+        if end:
+            return text if len(text) <= limit else f"…{text[-limit:]}"
+        text = " ".join(text.split())
+        return text if len(text) <= limit else f"{text[:limit]}…"
