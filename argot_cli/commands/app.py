@@ -1,37 +1,85 @@
-"""What every command shares: its help, its version and how it ends."""
+"""What every command shares: its help, its version, its completion and how it ends."""
 
 import functools
+import signal
 from collections.abc import Callable
 from typing import Any
 
 import click
 
 from argot_cli import __version__
-from argot_cli.errors import ArgotError
+from argot_cli.commands.endings import Stopped, orderly_ending
+from argot_cli.errors import ArgotError, GateError, UsageError
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+COMMANDS = {
+    "argot-segment": "segment",
+    "argot-rank": "rank",
+    "argot-perturb": "perturb",
+    "argot-attack": "attack",
+    "argot-eval": "evaluate",
+    "argot-restore": "restore",
+    "argot-train": "train",
+}
+"""Each command's module in this package."""
 
 
 class Command(click.Command):
     examples: tuple[tuple[str, str], ...] = ()
     """(what it does, command line) pairs, shown in --help and the man page."""
+    gates = False
+
+    @property
+    def exit_statuses(self) -> list[tuple[str, str]]:
+        gate = (str(GateError.exit_status), "A robustness gate failed. 1 wins over 3: that result cannot be trusted.")
+        return [
+            ("0", "Done."),
+            (str(ArgotError.exit_status), "A record, a file or the victim failed."),
+            (str(UsageError.exit_status), "Wrong usage."),
+            *[gate] * self.gates,
+        ]
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        with orderly_ending(str(self.name)):
+            return super().main(*args, **{"prog_name": self.name} | kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except ArgotError as error:
-            click.echo(f"{self.name}: {error}", err=True)
-            ctx.exit(error.exit_status)
+        except BrokenPipeError:
+            # click would turn this into exit status 1.
+            raise Stopped(signal.SIGPIPE) from None
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        super().format_epilog(ctx, formatter)
+        with formatter.section("Examples"):
+            for purpose, line in self.examples:
+                formatter.write_text(f"{purpose.rstrip('.:')}:")
+                formatter.write("".join(f"    {part}\n" for part in line.splitlines()))
+        with formatter.section("Exit status"):
+            formatter.write_dl(self.exit_statuses)
 
 
-def command(name: str, *examples: tuple[str, str]) -> Callable[[Callable[..., None]], Command]:
+def command(name: str, *examples: tuple[str, str], gates: bool = False) -> Callable[[Callable[..., None]], Command]:
+    """Make a function a command. `gates` says that it can exit with status 3."""
+
     def build(function: Callable[..., None]) -> Command:
-        made = click.command(name, cls=Command)(click.version_option(__version__, prog_name=name)(function))
+        settings = {"help_option_names": ["-h", "--help"], "max_content_width": 120}
+        made = click.command(name, cls=Command, context_settings=settings)(function)
         made.examples = examples
-        return made
+        made.gates = gates
+        click.option(
+            "--completion",
+            type=click.Choice(("bash", "zsh", "fish")),
+            is_eager=True,
+            expose_value=False,
+            callback=_print_completion,
+            help="Print the shell code that completes every Argot command, and exit.",
+        )(made)
+        return click.version_option(__version__, prog_name=name)(made)
 
     return build
-
-
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
 def option_group(name: str, build: Callable[..., object], *options: Decorator) -> Decorator:
@@ -51,3 +99,14 @@ def option_group(name: str, build: Callable[..., object], *options: Decorator) -
         return gather
 
     return decorate
+
+
+def _print_completion(ctx: click.Context, parameter: click.Parameter, shell: str | None) -> None:
+    if shell is None or ctx.resilient_parsing:
+        return
+    from click.shell_completion import BashComplete, FishComplete, ZshComplete
+
+    completer = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}[shell]
+    for name in COMMANDS:
+        click.echo(completer(ctx.command, {}, name, f"_{name}_COMPLETE".replace("-", "_").upper()).source())
+    ctx.exit()

@@ -1,16 +1,21 @@
 """Cutting a text into words that rejoin to it exactly."""
 
-import hashlib
+import re
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from argot_cli.errors import RecordError
+from argot_cli.errors import RecordError, UsageError
 
 Segmenter = Callable[[str], list[str]]
 
 ENGINES = ("rjieba", "jieba")
+
+_USER_TERM = re.compile(r"(?P<word>.+?)(\s+(?P<frequency>[0-9]+))?(\s+[a-z]+)?")
+_LONGEST_TERM = 100
+_FREQUENCY_DIGITS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,15 +28,51 @@ class SegmenterSpec:
 
     def digest(self) -> str:
         """Changes whenever the words would."""
+        import hashlib
+
         terms = self.user_dict.read_bytes() if self.user_dict else b""
         return hashlib.sha256(self.engine.encode() + b"\n" + terms).hexdigest()[:16]
 
 
 def load_segmenter(engine: str = "rjieba", user_dict: Path | None = None) -> Segmenter:
-    import rjieba
+    """A segmenter of its own: no dictionary loaded elsewhere in the process changes its words."""
+    terms = _user_terms(user_dict) if user_dict else []
+    if engine == "rjieba":
+        import rjieba
 
-    cut: Segmenter = rjieba.cut
+        cutter: Any = rjieba.Jieba() if terms else rjieba
+    else:
+        cutter = _quiet_jieba()
+    for word, frequency in terms:
+        cutter.add_word(word, frequency, None)
+    cut: Segmenter = cutter.cut if engine == "rjieba" else cutter.lcut
     return cut
+
+
+def _quiet_jieba() -> Any:
+    with warnings.catch_warnings(action="ignore"):
+        import jieba
+
+    # Its own initialize() logs, and loads a cache that anyone can write from the shared temporary folder.
+    tokenizer = jieba.Tokenizer()
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
+    return tokenizer
+
+
+def _user_terms(path: Path) -> list[tuple[str, int | None]]:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except UnicodeDecodeError:
+        raise UsageError(f"{path}: a user dictionary must be UTF-8") from None
+    terms = []
+    for number, line in enumerate(lines, 1):
+        if term := _USER_TERM.fullmatch(line.strip()):
+            if len(term["word"]) > _LONGEST_TERM or len(term["frequency"] or "") > _FREQUENCY_DIGITS:
+                limits = f"{_LONGEST_TERM} characters and its frequency {_FREQUENCY_DIGITS} digits"
+                raise UsageError(f"{path}:{number}: a word may have {limits}")
+            terms.append((term["word"], int(term["frequency"]) if term["frequency"] else None))
+    return terms
 
 
 def cut_words(text: str, segmenter: Segmenter) -> list[dict[str, Any]]:
