@@ -1,6 +1,7 @@
 """The options of every command that takes a victim."""
 
 import functools
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,15 @@ if TYPE_CHECKING:
 
 Handler = Callable[..., None]
 
-_POSITIVE = click.FloatRange(0, 86400, min_open=True)
+
+class _Positive(click.FloatRange):
+    def __init__(self) -> None:
+        super().__init__(0, 86400, min_open=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail("nan is not a number.", param, ctx)
+        return number
 
 
 def _items(values: tuple[str, ...]) -> list[str]:
@@ -40,6 +49,20 @@ def _parse_thresholds(
             raise click.BadParameter(f"{item!r} is not SCORE or CATEGORY=SCORE with a score above 0 and at most 1")
         thresholds[category.strip() or None] = threshold
     return thresholds
+
+
+def _parse_params(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    return _pairs(values, "=", "NAME=VALUE")
+
+
+def _parse_headers(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    return _pairs(values, ":", "'NAME: VALUE'")
+
+
+def _pairs(values: tuple[str, ...], separator: str, form: str) -> dict[str, str]:
+    if not all(separator in value for value in values):
+        raise click.BadParameter(f"write it as {form}")
+    return {name.strip(): rest.strip() for name, _, rest in (value.partition(separator) for value in values)}
 
 
 def _parse_label_map(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> "LabelMap":
@@ -81,7 +104,7 @@ _SETTINGS = {
     "timeout": click.option(
         "--timeout",
         metavar="SECONDS",
-        type=_POSITIVE,
+        type=_Positive(),
         default=60,
         show_default=True,
         help="Longest wait for one reply. A subprocess has three times as long for its first.",
@@ -93,7 +116,30 @@ _SETTINGS = {
         help="Further tries for a request that fails.  [default: 3; HTTP: 6]",
     ),
     "rate_limit": click.option(
-        "--rate-limit", metavar="N", type=_POSITIVE, help="Most requests a second, retries included."
+        "--rate-limit", metavar="N", type=_Positive(), help="Most requests a second, retries included."
+    ),
+    "dialect": click.option(
+        "--dialect",
+        metavar="NAME|FILE",
+        help="The HTTP victim's API, if not Argot's own: tei, hf-inference, oip, triton, tfserving, mlflow, vllm, "
+        "openai-moderation, guard, guard-logprobs, or a TOML description.",
+    ),
+    "params": click.option(
+        "--param",
+        "params",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=_parse_params,
+        help="Set a parameter of the dialect, such as model=NAME. Repeatable.",
+    ),
+    "headers": click.option(
+        "--header",
+        "headers",
+        metavar="'NAME: VALUE'",
+        multiple=True,
+        callback=_parse_headers,
+        help="Add an HTTP header; ${NAME} is filled from the environment. Repeatable. "
+        "ARGOT_API_KEY, if set, is sent as a bearer token.",
     ),
     "labels": click.option(
         "--labels",
@@ -105,7 +151,9 @@ _SETTINGS = {
     "scores": click.option(
         "--scores",
         type=click.Choice(["probabilities", "logits", "ignore"]),
-        help="What the victim's scores are; 'ignore' keeps only its best label.  [default: probabilities]",
+        default="probabilities",
+        show_default=True,
+        help="What the victim's scores are; 'ignore' keeps only its best label.",
     ),
     "thresholds": click.option(
         "--threshold",
@@ -145,7 +193,12 @@ def victim_options(*, required: bool = True) -> Callable[[Handler], Handler]:
             from argot_cli.victims.spec import VictimSpec
 
             spec = VictimSpec(victim, defence=_restoring if restore else None, **settings)
-            return handler(*arguments, victim=spec, **options)
+            try:
+                return handler(*arguments, victim=spec, **options)
+            finally:
+                if spec.extra_texts > 0:
+                    name = click.get_current_context().command.name
+                    click.echo(f"{name}: faults made it send {spec.extra_texts} texts beyond its queries", err=True)
 
         decorated: Handler = with_victim
         for option in reversed([address_option, *_SETTINGS.values(), restore_option]):

@@ -38,7 +38,9 @@ class Child:
             with self._watchdog:
                 self._watchdog.kill()
             raise UsageError(f"cannot run the victim: {error.strerror}") from None
-        assert self._process.stdin and self._process.stdout and self._process.stderr
+        assert self._process.stdin
+        assert self._process.stdout
+        assert self._process.stderr
         self._input = self._process.stdin
         self._output, self._errors = self._process.stdout.fileno(), self._process.stderr.fileno()
         os.set_blocking(self._input.fileno(), False)
@@ -46,6 +48,7 @@ class Child:
         self._poll.register(self._output, select.POLLIN)
         self._poll.register(self._errors, select.POLLIN)
         self._unsent = b""
+        self._deaf = False
         self._stopped = False
         self._stopping = threading.Lock()
         self.stdout = bytearray()
@@ -62,7 +65,7 @@ class Child:
     def has_unread_input(self) -> bool:
         if self._input.closed:
             return False
-        return bool(self._unsent) or any(fcntl.ioctl(self._input, termios.FIONREAD, bytes(4)))
+        return self._deaf or bool(self._unsent) or any(fcntl.ioctl(self._input, termios.FIONREAD, bytes(4)))
 
     def close_input(self) -> None:
         if self._unsent:
@@ -92,7 +95,7 @@ class Child:
         try:
             self._unsent = self._unsent[self._input.write(self._unsent) or 0 :]
         except BrokenPipeError:
-            self._unsent = b""
+            self._unsent, self._deaf = b"", True
         if not self._unsent:
             self._poll.unregister(self._input)
 
@@ -102,7 +105,7 @@ class Child:
             if not self._stopped:
                 os.killpg(self._watchdog.pid, number)
 
-    def stop(self, patience: float = 0) -> int:
+    def stop(self, patience: float) -> int:
         """End it, after waiting this long for it to leave by itself, and return its exit status."""
         self.close_input()
         if not self._await_end(patience):

@@ -1,9 +1,7 @@
 """The `cmd:` transport: processes that stay up and answer one line with one line."""
 
-import queue
 import re
 import signal
-import threading
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -14,12 +12,12 @@ from argot_cli.errors import UsageError, VictimError
 from argot_cli.victims import protocol
 from argot_cli.victims.answers import Answer
 from argot_cli.victims.child import Child
-from argot_cli.victims.faults import Fault, Rejection
+from argot_cli.victims.faults import Fault, Outage, Rejection
+from argot_cli.victims.pool import Pool
 from argot_cli.victims.scoring import Scoring
 from argot_cli.victims.secrets import Secrets
 
 LOADING_FACTOR = 3
-LONGEST_LINE = 64 << 20
 
 _REPLY = re.compile(rb'\{[^\n]*?"(?:scores|labels|flagged|errors?)"\s*:')
 _SUSPICIOUS_SILENCE = 2
@@ -35,26 +33,38 @@ class _Worker:
         self._secrets = secrets
         self._loaded = False
         self._chatty = False
+        self._interrupted = False
         self._stray = b""
-        self.child: Child | None = Child(command)
+        self._child: Child | None = Child(command)
 
     def exchange(self, texts: Sequence[str]) -> list[Answer]:
         request = protocol.request(texts) + b"\n"
-        child = self.child = self.child or self._restart()
+        child = self._child = self._child or self._restart()
         try:
             return protocol.answers(self._converse(child, request), len(texts), self._scoring)
         except Rejection:
             raise
+        except _Ended:
+            was_loading = not self._loaded and child.has_unread_input()
+            message = f"{_fate(self._stop(patience=0))} without replying{self._last_words(child)}"
+            # No text is to blame for a victim that died before it read any.
+            raise (Outage(message, retry_after=0, max_tries=2) if was_loading else Fault(message)) from None
         except Fault as fault:
             # After any fault its replies may be out of step with our requests.
-            ended = child.ended
-            status = self.stop(patience=0.2 if ended else 0)
-            message = f"{_fate(status)} without replying" if ended and isinstance(fault, _Ended) else str(fault)
-            raise Fault(message + self._last_words(child), max_tries=fault.max_tries) from None
+            self._stop(patience=0)
+            raise Fault(f"{fault}{self._last_words(child)}", max_tries=fault.max_tries) from None
 
-    def stop(self, patience: float) -> int:
-        child, self.child = self.child, None
-        return child.stop(patience if self._loaded or child.ended else 0) if child else 0
+    def interrupt(self) -> None:
+        if child := self._child:
+            child.signal(signal.SIGKILL if self._interrupted else signal.SIGTERM)
+        self._interrupted = True
+
+    def close(self) -> None:
+        self._stop(patience=2 if self._loaded else 0)
+
+    def _stop(self, patience: float) -> int:
+        child, self._child = self._child, None
+        return child.stop(patience) if child else 0
 
     def _restart(self) -> Child:
         self._loaded = False
@@ -74,7 +84,7 @@ class _Worker:
         self._expect_no_reply(child)
         if hung_up:
             self._chatty = True
-            self.stop(patience=0)
+            self._stop(patience=0)
         try:
             return orjson.loads(line)
         except orjson.JSONDecodeError:
@@ -90,9 +100,9 @@ class _Worker:
             if line := self._take_reply(child):
                 return line, hung_up
             if child.ended:
-                raise Fault("gave no JSON reply", max_tries=2) if hung_up else _Ended("")
-            if len(child.stdout) > LONGEST_LINE:
-                raise Fault(f"wrote a line of more than {LONGEST_LINE >> 20} MB", max_tries=2)
+                raise Fault("gave no JSON reply", max_tries=2) if hung_up else _Ended()
+            if len(child.stdout) > protocol.LARGEST_REPLY:
+                raise Fault(f"wrote a line of more than {protocol.LARGEST_REPLY >> 20} MB", max_tries=2)
             waited = time.monotonic() - began
             if waited > limit:
                 raise Fault(f"timed out: no reply in {limit:g} s (see --timeout)", max_tries=2)
@@ -125,8 +135,8 @@ class _Worker:
         return f"{words}; its stderr ended: {stderr}" if stderr else words
 
 
-class _Ended(Fault):
-    pass
+class _Ended(Exception):
+    """Its output ended before a reply."""
 
 
 def _find_reply(line: bytes | bytearray) -> bytes | None:
@@ -140,33 +150,11 @@ def _fate(status: int) -> str:
 
 class CommandTransport:
     def __init__(self, command: Sequence[str], count: int, timeout: float, scoring: Scoring, secrets: Secrets) -> None:
-        self._workers = [_Worker(command, timeout, scoring, secrets) for _ in range(count)]
-        self._idle = queue.SimpleQueue[_Worker]()
-        self._closed = threading.Event()
-        for worker in self._workers:
-            self._idle.put(worker)
+        self._pool = Pool(_Worker(command, timeout, scoring, secrets) for _ in range(count))
 
     def exchange(self, texts: Sequence[str]) -> list[Answer]:
-        worker = self._idle.get()
-        try:
-            if self._closed.is_set():
-                raise VictimError("was closed")
+        with self._pool.lend() as worker:
             return worker.exchange(texts)
-        finally:
-            self._idle.put(worker)
 
     def close(self) -> None:
-        self._closed.set()
-        stopped: list[_Worker] = []
-        while len(stopped) < len(self._workers):
-            try:
-                worker = self._idle.get(timeout=0.05)
-            except queue.Empty:
-                for busy in self._workers:
-                    if child := busy.child:
-                        child.signal(signal.SIGKILL)
-            else:
-                worker.stop(patience=2)
-                stopped.append(worker)
-        for worker in stopped:
-            self._idle.put(worker)
+        self._pool.close()

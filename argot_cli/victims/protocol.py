@@ -9,6 +9,7 @@ from argot_cli.victims.answers import Answer, Refusal
 from argot_cli.victims.faults import Fault, Rejection
 from argot_cli.victims.scoring import Scoring
 
+LARGEST_REPLY = 64 << 20
 COLUMNS = ("scores", "labels", "flagged", "errors")
 
 

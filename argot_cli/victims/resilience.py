@@ -68,10 +68,11 @@ class ResilientVictim:
         except Fault as caught:
             fault = caught
         if alone or not (suspect or isinstance(fault, Rejection)):
-            self._prove_alive()
+            # Unless the victim still answers a text that is beyond suspicion, it is dead.
+            self._retrying([self._probe], patient=True, probing=True)
+            self._count_extra(1)
         if alone:
-            self._count_extra(-1)
-            return [Refusal(self._secrets.scrub(f"the victim {fault}"))]
+            return [self._last_chance(texts, fault)]
         half = math.ceil(len(texts) / 2)
         answers = self._in_parts(texts, half, suspect=True)
         too_large = len(texts) > self._largest_accepted and all(isinstance(answer, Prediction) for answer in answers)
@@ -79,12 +80,19 @@ class ResilientVictim:
             self._size_limit = min(self._size_limit, half)
         return answers
 
-    def _prove_alive(self) -> None:
-        """Raise unless the victim still answers a text that is beyond suspicion."""
-        self._retrying([self._probe], patient=True)
-        self._count_extra(1)
+    def _last_chance(self, texts: Sequence[str], fault: Fault) -> Answer:
+        """The victim may have come back only in time for the probe."""
+        try:
+            if not isinstance(fault, Rejection):
+                return self._retrying(texts, patient=False)[0]
+        except Outage:
+            raise
+        except Fault:
+            pass
+        self._count_extra(-1)
+        return Refusal(self._secrets.scrub(f"it {fault}"))
 
-    def _retrying(self, texts: Sequence[str], *, patient: bool) -> list[Answer]:
+    def _retrying(self, texts: Sequence[str], *, patient: bool, probing: bool = False) -> list[Answer]:
         tries = itertools.count(1)
         while True:
             self._pacer.wait_turn()
@@ -98,7 +106,7 @@ class ResilientVictim:
                         raise
                 if tried > self._retries or tried >= (fault.max_tries or math.inf):
                     raise
-                self._back_off(fault, tried)
+                self._back_off(fault, tried, may_be_restarting=probing and self._largest_accepted > 0)
 
     def _accept(self, texts: Sequence[str], answers: list[Answer]) -> list[Answer]:
         self._largest_accepted = max(self._largest_accepted, len(texts))
@@ -107,12 +115,12 @@ class ResilientVictim:
         scrub = self._secrets.scrub
         return [Refusal(scrub(answer.reason)[:300]) if isinstance(answer, Refusal) else answer for answer in answers]
 
-    def _back_off(self, fault: Fault, tried: int) -> None:
+    def _back_off(self, fault: Fault, tried: int, *, may_be_restarting: bool) -> None:
         if isinstance(fault, Outage) and fault.retry_after is not None:
             if fault.retry_after > LONGEST_PAUSE:
                 raise VictimError(f"{fault}; it asks for a pause of {fault.retry_after:.0f} s, so try again later")
             self._pacer.pause(fault.retry_after)
-        first = 0.5 if isinstance(fault, Outage) and fault.retry_after is None else 0.05
+        first = 0.5 if may_be_restarting or (isinstance(fault, Outage) and fault.retry_after is None) else 0.05
         self._pacer.sleep(min(first * 2 ** min(tried - 1, 16), 60) * random.uniform(0.75, 1))
 
     def _count_extra(self, texts: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from argot_cli.errors import VictimError
-from argot_cli.victims.answers import FLAGGED, UNFLAGGED, Prediction, from_probabilities
+from argot_cli.victims.answers import FLAGGED, UNFLAGGED, Answer, Prediction, Victim, from_probabilities
 from argot_cli.victims.faults import Fault
 from argot_cli.victims.moderation import Thresholds, sigmoid, verdict
 
@@ -17,27 +17,49 @@ class Scoring:
     def __init__(self, scale: str, labels: Sequence[str], thresholds: Mapping[str | None, float]) -> None:
         self._scale = scale
         self._labels = tuple(labels)
+        self._names = {
+            unnamed: name
+            for position, name in enumerate(labels)
+            for unnamed in (str(position), f"LABEL_{position}")
+            if unnamed not in labels
+        }
         self._thresholds = Thresholds(thresholds) if thresholds else None
         self._classes: frozenset[str] = frozenset()
+        self._form: tuple[bool, bool] | None = None
 
     def predict(self, scores: Any = None, label: Any = None, flagged: Any = None) -> Prediction:
         """The arguments are as they came out of JSON, and None where the victim showed nothing."""
+        prediction = self._interpret(scores, label, flagged)
+        form = (prediction.logits is None, prediction.moderated)
+        self._form = self._form or form
+        if form != self._form:
+            raise Fault("gave scores or a verdict for some texts and not for others")
+        return prediction
+
+    def _interpret(self, scores: Any, label: Any, flagged: Any) -> Prediction:
         if flagged is not None and flagged not in (True, False):
             raise Fault("gave a `flagged` that is neither true nor false")
-        if scores is None:
+        if scores is None or (self._scale == "ignore" and (flagged is not None or label is not None)):
             return self._without_scores(label, flagged)
+        if flagged is not None and isinstance(scores, dict):
+            scores = {category: score for category, score in scores.items() if score is not None}
         named = self._named(scores)
         if self._thresholds or flagged is not None:
             return self._moderated(named, flagged)
         if self._scale == "ignore":
-            return self._without_scores(max(named, key=named.__getitem__) if label is None else label, None)
+            return self._without_scores(self._best(named), None)
         prediction = self._classified(named)
-        if label is None or (stated := self._label(label)) == prediction.label:
+        if label is None or (stated := self._label(label)) not in named:
             return prediction
-        if stated not in named:
-            raise VictimError(f"gave the label {stated} beside scores for {', '.join(named)}; name them with --labels")
+        if isinstance(scores, list) and not isinstance(scores[0], dict) and named[stated] < named[prediction.label]:
+            raise VictimError(f"calls its best class {stated}, not {prediction.label}; is --labels in its order?")
         # The victim's word outranks its scores: it may have a decision threshold of its own.
         return prediction._replace(label=stated)
+
+    def _best(self, scores: dict[str, float]) -> str:
+        if list(scores) == ["0"]:
+            raise VictimError("gave one unnamed score for a text; name its two classes with --labels NO,YES")
+        return max(scores, key=scores.__getitem__)
 
     def _without_scores(self, label: Any, flagged: bool | None) -> Prediction:
         if self._thresholds:
@@ -56,9 +78,7 @@ class Scoring:
             label = str(int(label))
         if not isinstance(label, str) or not label:
             raise Fault("gave neither scores nor a label for a text")
-        if label not in self._labels and label.isdecimal() and int(label) < len(self._labels):
-            return self._labels[int(label)]
-        return label
+        return self._names.get(label, label)
 
     def _named(self, scores: Any) -> dict[str, float]:
         """Scores come as an object, as a list of {label, score}, or by position."""
@@ -68,9 +88,10 @@ class Scoring:
                 # Such lists come best first; a fixed order keeps the output steady.
                 scores = {str(pair["label"]): pair["score"] for pair in sorted(row, key=lambda p: str(p["label"]))}
             else:
-                scores = {str(position): score for position, score in enumerate(self._both_classes(row))}
-                if self._labels and len(scores) != len(self._labels):
-                    raise VictimError(f"gave {len(row)} scores for a text, but --labels names {len(self._labels)}")
+                row = self._both_classes(row)
+                if self._labels and len(row) != len(self._labels):
+                    raise Fault(f"gave {len(row)} scores for a text, but --labels names {len(self._labels)}")
+                scores = dict(zip(self._labels or map(str, range(len(row))), row, strict=True))
         if not scores or not all(type(score) in (float, int) and math.isfinite(score) for score in scores.values()):
             raise Fault("gave a score that is missing, NaN or not a number")
         return {self._label(name): score for name, score in scores.items()} if self._labels else scores
@@ -106,6 +127,25 @@ class Scoring:
         weights = {label: math.exp(score - scores[best]) for label, score in scores.items()}
         total = sum(weights.values())
         return Prediction(best, {label: weight / total for label, weight in weights.items()}, scores)
+
+
+class RescoredVictim:
+    """Reads the probabilities of a model in this process as if they had come in a reply."""
+
+    def __init__(self, victim: Victim, scoring: Scoring) -> None:
+        self.batch_size, self.concurrency = victim.batch_size, victim.concurrency
+        self._victim = victim
+        self._scoring = scoring
+
+    def predict(self, texts: Sequence[str]) -> list[Answer]:
+        answers = self._victim.predict(texts)
+        try:
+            return [self._scoring.predict(each.scores) if isinstance(each, Prediction) else each for each in answers]
+        except VictimError as error:
+            raise VictimError(f"the victim {error}") from None
+
+    def close(self) -> None:
+        self._victim.close()
 
 
 def _in_unit_range(scores: Mapping[str, float]) -> bool:

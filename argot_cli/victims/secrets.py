@@ -1,5 +1,6 @@
 """Keeping credentials out of names and messages."""
 
+import itertools
 import json
 import os
 import re
@@ -7,7 +8,7 @@ import shlex
 from base64 import b64encode
 from collections.abc import Sequence
 from pathlib import PurePath
-from urllib.parse import quote, quote_plus, unquote, urlsplit
+from urllib.parse import quote, quote_plus, unquote
 
 from argot_cli.errors import UsageError
 
@@ -16,6 +17,7 @@ MASK = "***"
 _SHORTEST = 4
 _SENSITIVE = re.compile(r"key|token(?!i[sz]er)|secret|pass|pwd|auth|credential|bearer|cookie|header|^sk-", re.I)
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
+_CREDENTIALS = re.compile(r"[^/]*@|[^/:]*:(?!\d+/).*@")
 _OPTION = re.compile(r"--[a-z][a-z_-]*|-[A-Za-z]")
 _PLAIN_WORD = re.compile(r"[a-z_./:-]{1,40}|[\d.]{1,5}")
 _FILE_NAME = re.compile(r"(\.{0,2}/[\w./-]*)|[\w./-]+\.(py|sh|js|json|toml|onnx|bin|pt|pkl)")
@@ -54,23 +56,25 @@ class Secrets:
 
     def public_url(self, url: str) -> str:
         """The URL without its credentials and query, which are secrets from here on."""
-        parts = urlsplit(url)
-        credentials, _, host = parts.netloc.rpartition("@")
+        # Split by hand: a password that was not escaped may hold a slash, and must not pass for a path.
+        scheme, _, rest = url.partition("://")
+        address, _, query = rest.partition("#")[0].partition("?")
+        credentials, _, address = address.rpartition("@") if _CREDENTIALS.match(address) else ("", "", address)
         if credentials:
             user, _, password = unquote(credentials).partition(":")
             self.add(password or user)
             self.add(b64encode(os.fsencode(f"{user}:{password}")).decode())
-        for pair in parts.query.split("&"):
+        for pair in query.split("&"):
             self.add(pair.partition("=")[2] or pair)
-        for segment in parts.path.split("/"):
+        for segment in address.split("/")[1:]:
             if _OPAQUE_SEGMENT.search(segment):
                 self.add(segment)
-        return self.scrub(f"{parts.scheme}://{host}{parts.path}")
+        return self.scrub(f"{scheme}://{address}")
 
     def public_command(self, words: Sequence[str]) -> str:
         """The command line with only its plainly harmless words; the others are secrets from here on."""
         shown = [PurePath(words[0]).name]
-        for previous, word in zip(words, words[1:], strict=False):
+        for previous, word in itertools.pairwise(words):
             key, equals, value = word.partition("=")
             if equals and re.fullmatch(r"-{0,2}[A-Za-z_-]+", key):
                 shown.append(f"{key}={self._public_word(key, value)}")

@@ -1,19 +1,20 @@
 """What the victim options describe, and opening it. Each transport is imported only when it is used."""
 
 import contextlib
+import importlib.util
 import shlex
 import shutil
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from argot_cli.errors import UsageError
 from argot_cli.paths import SHARE
 from argot_cli.victims.answers import Victim
 from argot_cli.victims.pacing import Pacer
-from argot_cli.victims.resilience import ResilientVictim
-from argot_cli.victims.scoring import Scoring
+from argot_cli.victims.resilience import ResilientVictim, Transport
+from argot_cli.victims.scoring import RescoredVictim, Scoring
 from argot_cli.victims.secrets import Secrets
 
 
@@ -25,7 +26,10 @@ class VictimSpec:
     timeout: float = 60
     retries: int | None = None
     rate_limit: float | None = None
-    scores: str | None = None
+    dialect: str | None = None
+    params: Mapping[str, str] = field(default_factory=dict)
+    headers: Mapping[str, str] = field(default_factory=dict)
+    scores: str = "probabilities"
     labels: tuple[str, ...] = ()
     thresholds: Mapping[str | None, float] = field(default_factory=dict)
     defence: Callable[[Victim], Victim] | None = None
@@ -33,53 +37,103 @@ class VictimSpec:
 
     def __post_init__(self) -> None:
         self._secrets = Secrets()
-        self._scheme, _, self._rest = self.address.partition(":")
-        self.name = self._public_name()
+        self._opened: list[ResilientVictim] = []
+        scheme, _, self._rest = self.address.partition(":")
+        self._is_web = scheme.lower() in ("http", "https") and self._rest.startswith("//")
+        self._command: list[str] = []
+        self.name = self.address
         """Free of secrets."""
+        if self._is_web:
+            self.name = self._secrets.public_url(self.address)
+        elif scheme == "cmd":
+            self._command = _split(self._rest)
+            self.name = f"cmd:{self._secrets.public_command(self._command)}"
+        elif scheme == "hf" and self._rest:
+            self._command = _huggingface_command(self._rest)
+        elif self.address != "demo" and not (scheme == "onnx" and self._rest):
+            raise UsageError("--victim takes cmd:COMMAND, an http:// or https:// URL, hf:MODEL, onnx:FOLDER or demo")
+        if (self.dialect or self.headers) and not self._is_web:
+            raise UsageError("--dialect and --header are for an HTTP victim")
+        if self.params and not self.dialect:
+            raise UsageError("--param needs --dialect")
 
     @property
     def restore(self) -> bool:
         return self.defence is not None
 
+    @property
+    def extra_texts(self) -> int:
+        """How many texts were sent beyond the queries, because of faults."""
+        return sum(victim.extra_texts for victim in self._opened)
+
     @contextlib.contextmanager
     def open(self) -> Iterator[Victim]:
-        with contextlib.closing(self._open_command() if self._scheme == "cmd" else self._open_folder()) as victim:
+        """A subprocess starts at once and loads in the background."""
+        opener = self._open_web if self._is_web else self._open_command if self._command else self._open_folder
+        with contextlib.closing(opener()) as victim:
             yield self.defence(victim) if self.defence else victim
-
-    def _public_name(self) -> str:
-        if self._scheme == "cmd":
-            return f"cmd:{self._secrets.public_command(self._command)}"
-        if self.address == "demo" or (self._scheme == "onnx" and self._rest):
-            return self.address
-        raise UsageError("--victim takes cmd:COMMAND, an http:// or https:// URL, hf:MODEL, onnx:FOLDER or demo")
-
-    @cached_property
-    def _command(self) -> list[str]:
-        try:
-            words = shlex.split(self._rest)
-        except ValueError as error:
-            raise UsageError(f"cannot split the victim's command: {str(error).lower()}") from None
-        if not words:
-            raise UsageError("--victim cmd: needs a command, as in 'cmd:python serve.py'")
-        if not shutil.which(words[0]):
-            raise UsageError(f"cannot run the victim: {words[0].partition('=')[0]} is not an executable program")
-        return words
 
     def _open_command(self) -> Victim:
         from argot_cli.victims.command import CommandTransport
 
         count = self.concurrency or 1
-        scoring = Scoring(self.scores or "probabilities", self.labels, self.thresholds)
-        return ResilientVictim(
-            CommandTransport(self._command, count, self.timeout, scoring, self._secrets),
-            Pacer(self.rate_limit),
-            self._secrets,
-            batch_size=self.batch_size or 64,
-            concurrency=count,
-            retries=3 if self.retries is None else self.retries,
-        )
+        transport = CommandTransport(self._command, count, self.timeout, self._scoring(), self._secrets)
+        return self._resilient(transport, self.batch_size or 64, count, default_retries=3)
+
+    def _open_web(self) -> Victim:
+        from argot_cli.victims.dialects import Dialect
+        from argot_cli.victims.web import WebTransport
+
+        dialect = Dialect(self.dialect, self.params, self._secrets) if self.dialect else None
+        count, batch_size, scoring = self.concurrency or 4, self.batch_size or 32, self._scoring()
+        if dialect:
+            batch_size = (self.batch_size or dialect.batch_size or batch_size) if dialect.takes_batches else 1
+            scoring = self._scoring(dialect.labels)
+        transport = WebTransport(self.address, self.headers, dialect, count, self.timeout, scoring, self._secrets)
+        return self._resilient(transport, batch_size, count, default_retries=6)
 
     def _open_folder(self) -> Victim:
         from argot_cli.victims.onnx import OnnxVictim
 
-        return OnnxVictim(Path(self._rest).expanduser() if self._scheme == "onnx" else SHARE / "demo")
+        victim = OnnxVictim(Path(self._rest).expanduser() if self._rest else SHARE / "demo")
+        victim.batch_size = self.batch_size or victim.batch_size
+        victim.concurrency = self.concurrency or victim.concurrency
+        if self.scores == "logits":
+            raise UsageError(f"{self.name} gives probabilities; drop --scores logits")
+        return RescoredVictim(victim, self._scoring()) if self.thresholds or self.scores == "ignore" else victim
+
+    def _scoring(self, default_labels: tuple[str, ...] = ()) -> Scoring:
+        return Scoring(self.scores, self.labels or default_labels, self.thresholds)
+
+    def _resilient(self, transport: Transport, batch_size: int, count: int, default_retries: int) -> Victim:
+        retries = default_retries if self.retries is None else self.retries
+        pacer = Pacer(self.rate_limit)
+        victim = ResilientVictim(
+            transport, pacer, self._secrets, batch_size=batch_size, concurrency=count, retries=retries
+        )
+        self._opened.append(victim)
+        return victim
+
+
+def _split(line: str) -> list[str]:
+    try:
+        words = shlex.split(line)
+    except ValueError as error:
+        raise UsageError(f"cannot split the victim's command: {str(error).lower()}") from None
+    if not words:
+        raise UsageError("--victim cmd: needs a command, as in 'cmd:python serve.py'")
+    if not shutil.which(words[0]):
+        if "=" in words[0]:
+            raise UsageError("cannot run the victim: it runs without a shell, so put `env` before NAME=VALUE")
+        raise UsageError(f"cannot run the victim: {words[0].split(' ')[0]} is not an executable program")
+    return words
+
+
+def _huggingface_command(model: str) -> list[str]:
+    if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
+        raise UsageError("hf: needs torch and transformers; from Argot's folder, run: pip install '.[huggingface]'")
+    folder = Path(model).expanduser()
+    if model.startswith(("/", ".", "~")) and not folder.is_dir():
+        raise UsageError(f"{model}: no such folder")
+    # -P keeps this package's modules from shadowing the standard library's.
+    return [sys.executable, "-P", str(Path(__file__).with_name("huggingface.py")), str(folder)]
