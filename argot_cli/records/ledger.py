@@ -16,6 +16,7 @@ from argot_cli.records.corpus import Corpus
 from argot_cli.records.entry import Entry
 from argot_cli.records.fields import look_up
 from argot_cli.records.files import atomic_write, beside, named_errors, write_atomically
+from argot_cli.records.pipeline import Outgoing
 
 _START_AGAIN = "start again with --force, or name another --output"
 
@@ -56,13 +57,13 @@ class Ledger:
                 self._failed.add(index)
             self._written += 1
 
-    def write(self, entry: Entry, line: bytes) -> None:
-        path = self._journal if entry.index < self._written else self._path
+    def write(self, record: Outgoing) -> None:
+        path = self._journal if record.position < self._written else self._path
         with named_errors(self._path):
             if self._open is None or self._open[0] != path:
                 self.settle()
                 self._open = path, FileIO(path, "ab")
-            rest = memoryview(line)
+            rest = memoryview(record.line)
             while rest:
                 rest = rest[self._open[1].write(rest) :]
 

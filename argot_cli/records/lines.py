@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -23,37 +24,30 @@ class Line(NamedTuple):
     fault: str | None = None
 
 
-class Watcher:
-    """What a caller may know of the reading, beside its records."""
-
-    def __init__(self, before_read: Callable[[], object] = lambda: None) -> None:
-        self.before_read = before_read
-        """Called before each read from the system, which may block."""
-        self.bytes_read = 0
-        self.records_read = 0
-
-
 class _WatchedFile(io.RawIOBase):
-    def __init__(self, file: io.FileIO, watcher: Watcher) -> None:
+    def __init__(self, file: io.FileIO, before_read: Callable[[], object]) -> None:
         self._file = file
-        self._watcher = watcher
+        self._before_read = before_read
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self._watcher.before_read()
-        count = os.readv(self._file.fileno(), [buffer])
-        self._watcher.bytes_read += count
-        return count
+        self._before_read()
+        return os.readv(self._file.fileno(), [buffer])
 
 
-def read_lines(name: str, encoding: str, watcher: Watcher) -> Iterator[Line]:
-    """Every line, blank ones too. One that cannot be read comes with its fault, and so does a damaged file's end."""
+def read_lines(name: str, encoding: str, before_read: Callable[[], object] = lambda: None) -> Iterator[Line]:
+    """Every line, blank ones too. One that cannot be read comes with its fault, and so does a damaged file's end.
+
+    `before_read` is called before each read from the system, which may block.
+    """
     number = 0
     with ExitStack() as stack:
         file = stack.enter_context(io.FileIO(0, closefd=False) if name == STDIN else io.FileIO(name))
-        buffered = io.BufferedReader(_WatchedFile(file, watcher), 1 << 16)
+        if file.isatty():
+            print("Reading from the terminal: end with Ctrl-D, or name a file.", file=sys.stderr)
+        buffered = io.BufferedReader(_WatchedFile(file, before_read), 1 << 16)
         stream: IO[bytes] | Any = buffered
         damage: tuple[type[Exception], ...] = ()
         if buffered.peek(2).startswith(_GZIP_MAGIC):

@@ -1,15 +1,17 @@
 """The progress bar, shown only on a terminal."""
 
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from argot_cli.records.lines import Watcher
+from argot_cli.records.files import is_stream
+from argot_cli.records.lines import read_lines
 from argot_cli.records.specs import STDIN, InputSpec
 
 if TYPE_CHECKING:
     from tqdm import tqdm
+
+_MOST_BYTES_COUNTED = 100_000_000
 
 
 class Progress:
@@ -17,24 +19,18 @@ class Progress:
 
     def __init__(self, total: int | None = None, done: int = 0) -> None:
         self._bar: tqdm[NoReturn] | None = None
-        self._watcher: Watcher | None = None
-        self._size = 0
         if sys.stderr.isatty():
+            import threading
+
             import tqdm as bars
 
-            self._bar = bars.tqdm(total=total, initial=done, unit=" records", delay=1, leave=False, dynamic_ncols=True)
-
-    def estimate_total(self, source: InputSpec, watcher: Watcher) -> None:
-        """Take the total from how much of the files has been read, where their size is known."""
-        if self._bar is not None:
-            sizes = [(os.fstat(0) if name == STDIN else Path(name).stat()).st_size for name in source.files or (STDIN,)]
-            if all(sizes):
-                self._watcher, self._size = watcher, sum(sizes)
+            # Its default lock and its monitor thread both get in the way of forking.
+            bars.tqdm.set_lock(threading.RLock())
+            bars.tqdm.monitor_interval = 0
+            self._bar = bars.tqdm(total=total, initial=done, unit=" records", delay=1, leave=False, miniters=1)
 
     def advance(self) -> None:
         if self._bar is not None:
-            if self._watcher and self._watcher.bytes_read:
-                self._bar.total = round(self._watcher.records_read * self._size / self._watcher.bytes_read)
             self._bar.update()
 
     def say(self, message: str) -> None:
@@ -45,3 +41,13 @@ class Progress:
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
+
+
+def expected_records(source: InputSpec) -> int | None:
+    """About how many records there are, where a bar would show it and counting them is quick."""
+    paths = [Path(name) for name in source.files]
+    if not sys.stderr.isatty() or not paths or STDIN in source.files or any(map(is_stream, paths)):
+        return None
+    if sum(path.stat().st_size for path in paths) > _MOST_BYTES_COUNTED:
+        return None
+    return sum(bool(line.content.strip()) for name in source.files for line in read_lines(name, source.encoding))

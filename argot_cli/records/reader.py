@@ -1,29 +1,29 @@
 """The one reader of users' files."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import count
 from pathlib import PurePath
 from typing import Any
 
 from argot_cli.errors import RecordError
 from argot_cli.records.entry import Entry
 from argot_cli.records.fields import DERIVED, MISSING, as_label, inherit_error, kind_of, look_up, put
-from argot_cli.records.lines import Watcher, has_surrogate, read_lines
+from argot_cli.records.lines import has_surrogate, read_lines
 from argot_cli.records.rows import json_rows, plain_rows
 from argot_cli.records.specs import MAX_TEXT, STDIN, InputSpec
 
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".txt": "lines"}
 
 
-def read_entries(source: InputSpec, watcher: Watcher | None = None) -> Iterator[Entry]:
+def read_entries(source: InputSpec, before_read: Callable[[], object] = lambda: None) -> Iterator[Entry]:
     """Every record of every file, in order, with its text in `text` and its label in `label`.
 
     A bad line is an entry with `error`. A table whose header cannot be used raises UsageError.
     """
-    watcher = watcher or Watcher()
+    indexes = count()
     for name in source.files or (STDIN,):
-        for entry in _rows(name, source, watcher):
-            entry.index = watcher.records_read
-            watcher.records_read += 1
+        for entry in _rows(name, source, before_read):
+            entry.index = next(indexes)
             if entry.error is None:
                 inherited = "error" in entry.fields and inherit_error(entry)
                 try:
@@ -34,8 +34,8 @@ def read_entries(source: InputSpec, watcher: Watcher | None = None) -> Iterator[
             yield entry
 
 
-def _rows(name: str, source: InputSpec, watcher: Watcher) -> Iterator[Entry]:
-    lines = read_lines(name, source.encoding, watcher)
+def _rows(name: str, source: InputSpec, before_read: Callable[[], object]) -> Iterator[Entry]:
+    lines = read_lines(name, source.encoding, before_read)
     shown = "<stdin>" if name == STDIN else name.encode(errors="surrogateescape").decode(errors="replace")
     form = source.format or _FORMAT_OF_SUFFIX.get(PurePath(name.lower().removesuffix(".gz")).suffix, "jsonl")
     if form == "jsonl":

@@ -1,8 +1,7 @@
 """Running an attack over a corpus: to standard output, or to a file that can be resumed."""
 
 import os
-import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -10,11 +9,10 @@ from typing import Any, BinaryIO
 from argot_cli.errors import UsageError
 from argot_cli.records.corpus import Corpus, fixed, numbered, sampled
 from argot_cli.records.entry import Entry
-from argot_cli.records.files import is_stream, locked, named_errors, require_folder
+from argot_cli.records.files import is_stream, locked, require_folder
 from argot_cli.records.ledger import Ledger
-from argot_cli.records.lines import Watcher
-from argot_cli.records.pipeline import Transform, deliver
-from argot_cli.records.progress import Progress
+from argot_cli.records.pipeline import Outgoing, Transform, deliver, outgoing, standard_output
+from argot_cli.records.progress import Progress, expected_records
 from argot_cli.records.reader import read_entries
 from argot_cli.records.specs import STDIN, InputSpec, OutputSpec
 
@@ -24,11 +22,10 @@ def run_attack(source: InputSpec, output: OutputSpec, transform: Transform, sett
 
     `settings` holds whatever must not change when a run is resumed; its `seed` draws the sample.
     """
-    if output.path is None:
-        _stream(source, output, transform, settings, sys.stdout.buffer)
-    elif is_stream(output.path):
-        with named_errors(output.path), output.path.open("ab") as stream:
-            _stream(source, output, transform, settings, stream)
+    if output.path is None or is_stream(output.path):
+        with output.path.open("ab") if output.path else standard_output() as stream:
+            total = output.sample or expected_records(source)
+            _stream(outgoing(transform(_entries(source, output, settings))), stream, total)
     else:
         with locked(output.path):
             _check_destination(source, output, output.path)
@@ -36,7 +33,7 @@ def run_attack(source: InputSpec, output: OutputSpec, transform: Transform, sett
                 fixed(_entries(source, output, settings)) as corpus,
                 closing(_ledger(output.path, output, corpus, settings)) as ledger,
             ):
-                deliver(transform(ledger.pending()), ledger.write, Progress(corpus.size, ledger.done))
+                deliver(outgoing(transform(ledger.pending())), ledger.write, Progress(corpus.size, ledger.done))
                 ledger.settle()
 
 
@@ -50,24 +47,16 @@ def pending(source: InputSpec, output: OutputSpec, settings: Mapping[str, Any]) 
             yield from _ledger(output.path, output, corpus, settings).pending()
 
 
-def _stream(
-    source: InputSpec, output: OutputSpec, transform: Transform, settings: Mapping[str, Any], stream: BinaryIO
-) -> None:
-    def write(entry: Entry, line: bytes) -> None:
-        stream.write(line)
+def _stream(records: Generator[Outgoing, None, None], stream: BinaryIO, total: int | None) -> None:
+    def write(record: Outgoing) -> None:
+        stream.write(record.line)
         stream.flush()
 
-    watcher = Watcher()
-    progress = Progress(output.sample)
-    if output.sample is None:
-        progress.estimate_total(source, watcher)
-    deliver(transform(_entries(source, output, settings, watcher)), write, progress)
+    deliver(records, write, Progress(total))
 
 
-def _entries(
-    source: InputSpec, output: OutputSpec, settings: Mapping[str, Any], watcher: Watcher | None = None
-) -> Iterator[Entry]:
-    entries: Iterable[Entry] = read_entries(source, watcher)
+def _entries(source: InputSpec, output: OutputSpec, settings: Mapping[str, Any]) -> Iterator[Entry]:
+    entries: Iterable[Entry] = read_entries(source)
     if output.sample is not None:
         entries = sampled(entries, output.sample, settings["seed"])
     return numbered(entries)
