@@ -1,0 +1,76 @@
+"""An attack record, in the form that the measures need."""
+
+import hashlib
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from argot_cli.records.attack import Status
+from argot_cli.records.entry import Entry
+from argot_cli.text.edits import Edit
+
+
+@dataclass(frozen=True, slots=True)
+class Flip:
+    """What a successful attack found."""
+
+    text: str
+    label: str
+    edits: list[Edit]
+    perturbation: float
+    readability: float | None
+    steps: list[tuple[int, float]]
+    """(queries so far, perturbation) for the first flip and for each smaller one."""
+
+
+class Budget(NamedTuple):
+    """What an attacker is taken to afford. None stands for the run's own limit."""
+
+    perturbation: float | None = None
+    queries: int | None = None
+
+    def covers(self, flip: Flip) -> bool:
+        most_change = math.inf if self.perturbation is None else self.perturbation + 1e-9
+        most_queries = math.inf if self.queries is None else self.queries
+        return any(queries <= most_queries and change <= most_change for queries, change in flip.steps)
+
+
+@dataclass(slots=True)
+class Outcome:
+    entry: Entry
+    status: Status
+    reason: str | None = None
+    queries: int = 0
+    rank_queries: int = 0
+    seconds: float = 0.0
+    truth: str | None = None
+    verdict: str | None = None
+    """The victim's label for the original."""
+    target: str | None = None
+    flip: Flip | None = None
+    victim: str | None = None
+    run: Mapping[str, Any] | None = None
+    index: int | None = None
+    last: bool = False
+    replay: str | None = None
+    """How the flip fared against another victim."""
+
+    @property
+    def attacked(self) -> bool:
+        return self.status in ("success", "failure")
+
+    @property
+    def source(self) -> str | None:
+        """The class that the text belongs to: its true label, or else the victim's verdict."""
+        return next((label for label in (self.truth, self.verdict, self.entry.label) if label is not None), None)
+
+
+def fingerprint(*parts: object) -> int:
+    """A 128-bit hash that is the same in every process and release."""
+    data = "\0".join(map(str, parts)).encode(errors="surrogatepass")
+    return int.from_bytes(hashlib.blake2b(data, digest_size=16).digest(), "big")
+
+
+def victim_title(name: str, restore: bool) -> str:
+    return f"{name} behind argot-restore" if restore else name

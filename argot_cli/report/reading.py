@@ -1,0 +1,130 @@
+"""Reading attack records, and checking what the measures rely on."""
+
+from collections.abc import Generator, Mapping
+from contextlib import closing
+from typing import Any, TypeVar, get_args
+
+from argot_cli.errors import RecordError
+from argot_cli.records.attack import FORMAT, Status
+from argot_cli.records.entry import Entry
+from argot_cli.records.faults import Faults
+from argot_cli.records.progress import Progress, expected_records
+from argot_cli.records.reader import read_entries
+from argot_cli.records.specs import InputSpec
+from argot_cli.report.outcomes import Flip, Outcome, victim_title
+from argot_cli.text.edits import Edit, apply_edits
+
+Value = TypeVar("Value")
+
+_STATUSES = get_args(Status)
+_LARGEST_NUMBER = 1e15
+_TYPE_NAMES: Mapping[type, str] = {
+    str: "a string",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
+
+
+def read_outcomes(source: InputSpec) -> Generator[Outcome, None, None]:
+    """A line that is no attack record is named on stderr, and counts as an error."""
+    with closing(Progress(expected_records(source))) as progress:
+        faults = Faults(progress.say)
+        for entry in read_entries(source):
+            try:
+                outcome = _outcome(entry)
+            except RecordError as error:
+                faults.report(entry.place, str(error))
+                outcome = Outcome(entry, "error", reason=str(error))
+            # In a pipeline the bar is argot-attack's.
+            if source.files:
+                progress.advance()
+            yield outcome
+
+
+def _outcome(entry: Entry) -> Outcome:
+    attack = _optional(entry.fields, "attack", dict)
+    if entry.error is not None and (attack is None or attack.get("status") != "error"):
+        raise RecordError(entry.error)
+    if attack is None:
+        raise RecordError("the record has no `attack` field; argot-eval reads what argot-attack writes")
+    run = _optional(attack, "run", dict)
+    if run is not None and _required(run, "format", int) > FORMAT:
+        raise RecordError(f"the attack has format {run['format']} and this release reads {FORMAT}; upgrade Argot")
+    if attack.get("status") not in _STATUSES:
+        raise RecordError(f"`status` must be one of {', '.join(_STATUSES)}")
+    queries = _count(attack, "queries")
+    original = _optional(attack, "original", dict)
+    prediction = entry.fields.get("prediction")
+    ranked = prediction.get("queries") if isinstance(prediction, dict) else None
+    victim = _optional(attack, "victim", str)
+    return Outcome(
+        entry=entry,
+        status=attack["status"],
+        reason=_optional(attack, "reason", str),
+        queries=queries,
+        rank_queries=_count(prediction, "queries") if prediction and type(ranked) is int else 0,
+        seconds=_amount(attack.get("seconds", 0), "seconds"),
+        truth=_optional(attack, "truth", str),
+        verdict=None if original is None else _required(original, "label", str),
+        target=_optional(attack, "target", str),
+        flip=_flip(entry.text, attack, queries) if attack["status"] == "success" else None,
+        victim=None if victim is None else victim_title(victim, bool(attack.get("restore"))),
+        run=run,
+        index=_count(attack, "index") if "index" in attack else None,
+        last=bool(_optional(attack, "last", bool)),
+    )
+
+
+def _flip(original: str, attack: Mapping[str, Any], queries: int) -> Flip:
+    text = _required(attack, "text", str)
+    edits = sorted(_edit(fields) for fields in _required(attack, "edits", list))
+    ends = [0] + [edit.end for edit in edits]
+    apart = all(done <= edit.start <= edit.end <= len(original) for done, edit in zip(ends, edits, strict=False))
+    if not edits or not apart or apply_edits(original, edits) != text:
+        raise RecordError("`edits` do not turn the text into `attack.text`; was the text changed after the attack?")
+    perturbation = _amount(attack.get("perturbation"), "perturbation")
+    readability = attack.get("readability")
+    return Flip(
+        text=text,
+        label=_required(attack, "label", str),
+        edits=edits,
+        perturbation=perturbation,
+        readability=None if readability is None else _amount(readability, "readability"),
+        steps=[_step(pair) for pair in _optional(attack, "flips", list) or [[queries, perturbation]]],
+    )
+
+
+def _edit(fields: object) -> Edit:
+    if not isinstance(fields, dict):
+        raise RecordError("each of `edits` must be an object")
+    start, end = _required(fields, "start", int), _required(fields, "end", int)
+    return Edit(start, end, _required(fields, "to", str), _required(fields, "kind", str))
+
+
+def _step(pair: object) -> tuple[int, float]:
+    if not isinstance(pair, list) or len(pair) != 2:
+        raise RecordError("each of `flips` must be [queries, perturbation]")
+    return int(_amount(pair[0], "flips")), _amount(pair[1], "flips")
+
+
+def _optional(fields: Mapping[str, Any], key: str, kind: type[Value]) -> Value | None:
+    return None if fields.get(key) is None else _required(fields, key, kind)
+
+
+def _required(fields: Mapping[str, Any], key: str, kind: type[Value]) -> Value:
+    value = fields.get(key)
+    if type(value) is not kind:
+        raise RecordError(f"`{key}` must be {_TYPE_NAMES[kind]}")
+    return value
+
+
+def _count(fields: Mapping[str, Any], key: str) -> int:
+    return int(_amount(_required(fields, key, int), key))
+
+
+def _amount(value: object, key: str) -> float:
+    if not isinstance(value, int | float) or not 0 <= value <= _LARGEST_NUMBER:
+        raise RecordError(f"`{key}` must be a number from 0 to {_LARGEST_NUMBER:g}")
+    return value

@@ -1,0 +1,103 @@
+"""Scoring saved attacks against another victim."""
+
+from collections import Counter
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import BinaryIO
+
+from argot_cli.errors import RecordError, VictimError
+from argot_cli.records import codec
+from argot_cli.report.outcomes import Budget, Outcome, victim_title
+from argot_cli.report.statistics import Rate, rate_of
+from argot_cli.victims.answers import Answer, Refusal, Victim
+from argot_cli.victims.driver import Driver
+from argot_cli.victims.labels import LabelMap
+from argot_cli.victims.spec import VictimSpec
+
+STATES = {"still_works": "still works", "fixed": "fixed", "original_wrong": "original misclassified", "error": "error"}
+
+_RECORDS_AT_ONCE = 512
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    victim: str
+    flips: int
+    still_work: Rate
+    """Of the flips whose original this victim gets right."""
+    fixed: Rate
+    clean_accuracy: Rate
+    """On the flips' originals."""
+    errors: int
+    commonest_error: str | None
+    queries: int
+
+
+class Replayer:
+    def __init__(self, spec: VictimSpec, label_map: LabelMap, budget: Budget, output: BinaryIO | None) -> None:
+        self._spec = spec
+        self._label_map = label_map
+        self._budget = budget
+        self._output = output
+        self._states: Counter[str] = Counter()
+        self._errors: Counter[str] = Counter()
+        self._queries = 0
+
+    def watch(self, outcomes: Iterable[Outcome]) -> Generator[Outcome, None, None]:
+        """Replay each flip within the budget, and pass every outcome on."""
+        remaining = iter(outcomes)
+        with self._spec.open() as victim:
+            while chunk := list(islice(remaining, _RECORDS_AT_ONCE)):
+                self._replay(victim, chunk)
+                yield from chunk
+        self._label_map.confirm()
+
+    def _replay(self, victim: Victim, chunk: list[Outcome]) -> None:
+        flips = [(outcome, flip) for outcome in chunk if (flip := outcome.flip) and self._budget.covers(flip)]
+        texts = [text for outcome, flip in flips for text in (outcome.entry.text, flip.text)]
+        try:
+            answers = Driver(victim).ask(texts)
+        except VictimError as error:
+            for outcome, _ in flips:
+                self._settle(outcome, {"status": "error", "reason": str(error)})
+            return
+        self._queries += len(texts)
+        for answer in answers:
+            if not isinstance(answer, Refusal):
+                self._label_map.see(answer)
+        for (outcome, _), original, disguised in zip(flips, answers[::2], answers[1::2], strict=True):
+            try:
+                self._settle(outcome, self._finding(outcome, original, disguised))
+            except RecordError as error:
+                self._settle(outcome, {"status": "error", "reason": str(error)})
+
+    def _finding(self, outcome: Outcome, original: Answer, disguised: Answer) -> dict[str, str]:
+        if isinstance(original, Refusal) or isinstance(disguised, Refusal):
+            refusal = next(answer for answer in (original, disguised) if isinstance(answer, Refusal))
+            raise RecordError(f"the victim refused the text: {refusal.reason}")
+        right = original.label if outcome.source is None else self._label_map.truth(outcome.source, original)
+        status = "original_wrong" if original.label != right else "fixed" if disguised.label == right else "still_works"
+        return {"status": status, "original_label": original.label, "label": disguised.label}
+
+    def _settle(self, outcome: Outcome, finding: dict[str, str]) -> None:
+        outcome.replay = finding["status"]
+        self._states[outcome.replay] += 1
+        if "reason" in finding:
+            self._errors[finding["reason"]] += 1
+        if self._output:
+            self._output.write(codec.dumps(outcome.entry.fields | {"replay": finding}))
+
+    def result(self) -> Replay:
+        states = self._states
+        right = states["still_works"] + states["fixed"]
+        return Replay(
+            victim=victim_title(self._spec.name, self._spec.restore),
+            flips=states.total(),
+            still_work=rate_of(states["still_works"], right),
+            fixed=rate_of(states["fixed"], right),
+            clean_accuracy=rate_of(right, right + states["original_wrong"]),
+            errors=states["error"],
+            commonest_error=max(sorted(self._errors), key=self._errors.__getitem__, default=None),
+            queries=self._queries,
+        )

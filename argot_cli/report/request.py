@@ -1,0 +1,50 @@
+"""What argot-eval is asked to do. Light, so that --help can import it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    within_perturbation: float | None
+    within_queries: int | None
+    by: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Gates:
+    max_success_rate: float | None
+    min_accuracy: float | None
+    min_attacked: int | None
+    max_error_rate: float
+    allow_partial: bool
+    baseline: Path | None
+    significance: float
+    tolerance: float
+    allow_different: tuple[str, ...]
+
+    @property
+    def any_set(self) -> bool:
+        gates = (self.max_success_rate, self.min_accuracy, self.min_attacked, self.baseline)
+        return any(gate is not None for gate in gates)
+
+
+@dataclass(frozen=True, slots=True)
+class Outputs:
+    json: bool
+    html: Path | None
+    markdown: Path | None
+    junit: Path | None
+    prometheus: Path | None
+    quiet: bool
+    examples: int
+    page_examples: int
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    export_review: Path | None
+    review_size: int
+    review_seed: int
+    score_review: tuple[Path, ...]
+    encoding: str

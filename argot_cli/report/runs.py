@@ -1,0 +1,90 @@
+"""The runs that records came from: their settings, their corpus, and whether they finished."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from argot_cli.report.outcomes import Outcome, fingerprint
+
+Settings = dict[str, Any]
+"""A setting that differs between the records is {"mixed": [its values]}."""
+
+_NOT_SETTINGS = frozenset({"format"})
+_UNORDERED = frozenset({"kinds", "only_label"})
+_DIGEST_MODULUS = 1 << 128
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    victims: list[str]
+    complete: bool
+    """Whether the records are exactly those of runs that finished."""
+    settings: Settings
+
+    @property
+    def signature(self) -> str:
+        return "|".join(f"{name}:{setting_text(value)}" for name, value in self.settings.items())
+
+    @property
+    def mixed(self) -> list[str]:
+        return [name for name, value in self.settings.items() if len(_values(value)) > 1]
+
+    def limit(self, name: str) -> float | None:
+        """How far every run searched, by the setting of this name."""
+        return min((value for value in _values(self.settings.get(name)) if type(value) in (int, float)), default=None)
+
+
+def setting_text(value: object) -> str:
+    if len(values := _values(value)) > 1:
+        return "/".join(map(setting_text, values))
+    if isinstance(value, list):
+        return ",".join(map(str, value)) or "none"
+    return "none" if value is None else str(value)
+
+
+def _values(setting: object) -> list[Any]:
+    mixed = setting.get("mixed") if isinstance(setting, dict) else None
+    return mixed if isinstance(mixed, list) else [setting]
+
+
+class Runs:
+    def __init__(self) -> None:
+        self._victims: set[str] = set()
+        self._settings: dict[str, set[str]] = {}
+        self._latest: Mapping[str, Any] | None = None
+        self._corpus = 0
+        self._strays = 0
+        # A finished run holds each index from 0 to its last once. Each record adds to the sums of the powers 0, 1
+        # and 2 of the indexes, and a last record takes away a whole run's sums: whole runs leave 0 in any order.
+        self._surplus = [0, 0, 0]
+
+    def add(self, outcome: Outcome) -> None:
+        entry = outcome.entry
+        self._corpus = (self._corpus + fingerprint(entry.text, entry.label, entry.target)) % _DIGEST_MODULUS
+        if outcome.victim is not None:
+            self._victims.add(outcome.victim)
+        if outcome.run is not None and outcome.run != self._latest:
+            self._latest = outcome.run
+            self._add_settings(outcome.run)
+        if (index := outcome.index) is None:
+            self._strays += 1
+            return
+        size = index + 1 if outcome.last else 0
+        self._surplus[0] += 1 - size
+        self._surplus[1] += index - size * index // 2
+        self._surplus[2] += index**2 - size * index * (2 * index + 1) // 6
+
+    def _add_settings(self, run: Mapping[str, Any]) -> None:
+        for name in run.keys() - _NOT_SETTINGS:
+            unordered = name in _UNORDERED and isinstance(run[name], list)
+            value = sorted(run[name], key=str) if unordered else run[name]
+            self._settings.setdefault(name, set()).add(json.dumps(value, sort_keys=True))
+
+    def provenance(self) -> Provenance:
+        settings: Settings = {"corpus": f"{self._corpus:032x}"[:16]}
+        for name, written in self._settings.items():
+            values = [json.loads(value) for value in sorted(written)]
+            settings[name] = values[0] if len(values) == 1 else {"mixed": values}
+        complete = not self._strays and not any(self._surplus)
+        return Provenance(sorted(self._victims), complete, dict(sorted(settings.items())))

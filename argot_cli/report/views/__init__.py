@@ -1,0 +1,1 @@
+"""One module a view of a report. `figures` and `tables` hold what the views for people share."""

@@ -1,0 +1,39 @@
+"""The result for programs, which is also the baseline of a later run."""
+
+import json
+from dataclasses import asdict
+
+from argot_cli import __version__
+from argot_cli.report.baseline import FORMAT
+from argot_cli.report.evaluation import Report
+
+
+def render(report: Report) -> str:
+    summary, verdict = report.summary, report.verdict
+    result = {
+        "format": FORMAT,
+        "version": __version__,
+        "verdict": verdict.state,
+        **asdict(summary.overall),
+        "budget": summary.budget._asdict(),
+        "median_cost": {"perturbation": summary.perturbation_cost.median, "queries": summary.query_cost.median},
+        **asdict(summary.provenance),
+        "signature": summary.provenance.signature,
+        "checks": verdict.checks,
+        "warnings": verdict.warnings,
+        "comparisons": verdict.comparisons,
+        "replay": report.replay,
+        "review": report.review,
+        "kinds": summary.kinds,
+        "words": summary.words,
+        "substitutions": summary.substitutions,
+        "reasons": summary.reasons,
+        **asdict(summary.breakdown),
+        "success_by_perturbation": summary.perturbation_cost.curve,
+        "success_by_queries": summary.query_cost.curve,
+        "flips_by_cost": {
+            "perturbation_permille": sorted(summary.costs.permille.items()),
+            "queries": sorted(summary.costs.queries.items()),
+        },
+    }
+    return json.dumps(result, ensure_ascii=False, default=asdict) + "\n"

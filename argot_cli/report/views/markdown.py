@@ -1,0 +1,76 @@
+"""The summary for a pull request."""
+
+import re
+from collections.abc import Iterator
+
+from argot_cli.report.evaluation import Report
+from argot_cli.report.examples import Example, shorten
+from argot_cli.report.views import figures
+from argot_cli.report.views.tables import Table, text_tables
+from argot_cli.report.wording import visible
+
+_EXAMPLE_ROOM = 60
+_MOST_ROWS = 40
+_MARKS = {"passed": "✅", "failed": "❌", "refused": "⚠️", "unreliable": "⚠️"}
+# Forges find mentions, links and emoji even in escaped text. Only a code span stops them.
+_ACTIVE = re.compile(r"[\\`*_\[\]<>&#@~$!{}]|://|www\.|:\w+:|GH-\d|%\d", re.IGNORECASE)
+
+
+def render(report: Report, example_count: int) -> str:
+    return "\n\n".join(_blocks(report, example_count)) + "\n"
+
+
+def _blocks(report: Report, example_count: int) -> Iterator[str]:
+    summary, verdict = report.summary, report.verdict
+    yield f"## Argot: {figures.VERDICTS[verdict.state].lower()}"
+    yield f"**{figures.headline(report)}**"
+    notes = [f"- {_MARKS[check.state]} {_text(check.message)}" for check in verdict.checks]
+    notes += [f"- ⚠️ {_text(warning)}" for warning in verdict.warnings]
+    if notes:
+        yield "\n".join(notes)
+    if report.replay:
+        yield f"Replay against {_code(report.replay.victim)}:"
+        yield _figures(figures.replay_figures(report.replay))
+    yield f"Attack on {_code(figures.victims(summary))}, {figures.accounting(summary.overall)}."
+    yield _figures(figures.main_figures(summary))
+    yield "<details>\n<summary>Breakdown, weak spots and examples</summary>"
+    for table in text_tables(report):
+        yield f"#### {_text(table.title)}"
+        yield _table(table)
+        if len(table.rows) > _MOST_ROWS:
+            yield f"The first {_MOST_ROWS} of {len(table.rows):,} rows."
+    if examples := summary.examples[:example_count]:
+        yield "#### Examples, at random"
+        yield "\n".join(map(_example, examples))
+    yield f"Signature: {_code(summary.provenance.signature)}"
+    yield "</details>"
+
+
+def _figures(items: list[figures.Figure]) -> str:
+    return _table(Table("", ["measure", "value", "over"], [list(item) for item in items], "<><"))
+
+
+def _table(table: Table) -> str:
+    def line(cells: list[str]) -> str:
+        # Renderers disagree on an escaped bar inside a code span.
+        return "| " + " | ".join(_text(cell.replace("\n", ", ").replace("|", "｜")) for cell in cells) + " |"
+
+    rule = "|" + "|".join(":--" if side == "<" else "--:" for side in table.alignment) + "|"
+    return "\n".join([line(table.header), rule, *map(line, table.rows[:_MOST_ROWS])])
+
+
+def _example(example: Example) -> str:
+    pieces = shorten(example.pieces, _EXAMPLE_ROOM)
+    text = "".join(original if kind is None else f"[{original}→{disguise}]" for original, disguise, kind in pieces)
+    return f"- {_code(text)} ({_text(figures.caption(example))})"
+
+
+def _text(text: str) -> str:
+    return " ".join(_code(word) if _ACTIVE.search(word) else word for word in visible(text).split(" "))
+
+
+def _code(text: str) -> str:
+    shown = visible(text)
+    longest = max(map(len, re.findall("`+", shown)), default=0)
+    fence, margin = "`" * (longest + 1), " " * bool(longest)
+    return f"{fence}{margin}{shown}{margin}{fence}"

@@ -1,0 +1,69 @@
+"""Gauges in Prometheus's text format, for node_exporter's textfile collector."""
+
+from collections.abc import Iterator, Mapping
+
+from argot_cli.report.evaluation import Report
+from argot_cli.report.views import figures
+from argot_cli.report.wording import visible
+
+Labels = Mapping[str, str]
+Series = list[tuple[Labels, float | None]]
+
+
+def render(report: Report, name: str) -> str:
+    """`name` labels every sample, so that several reports can share one collector."""
+    lines = []
+    for metric, meaning, series in _gauges(report):
+        # A measure with nothing to measure is left out: a 0 would read as a robust model.
+        samples = [(labels, value) for labels, value in series if value is not None]
+        if samples:
+            lines += (f"# HELP argot_{metric} {meaning}", f"# TYPE argot_{metric} gauge")
+            lines += (f"argot_{metric}{{{_labels({'report': name, **labels})}}} {value}" for labels, value in samples)
+    return "\n".join(lines) + "\n"
+
+
+def _gauges(report: Report) -> Iterator[tuple[str, str, Series]]:
+    summary, verdict = report.summary, report.verdict
+    overall, classes = summary.overall, summary.breakdown.by_class
+    about = {"victim": figures.victims(summary), "signature": summary.provenance.signature}
+    yield "info", "What was measured.", [(about, 1)]
+    states: Series = [({"state": state}, int(state == verdict.state)) for state in figures.VERDICTS]
+    yield "verdict", "1 for the verdict's state.", states
+    yield (
+        "check_passed",
+        "1 if the check passed.",
+        [({"check": c.name}, int(c.state == "passed")) for c in verdict.checks],
+    )
+    counts = {
+        "success": overall.successes,
+        "failure": overall.failures,
+        "skipped": overall.skipped,
+        "error": overall.errors,
+    }
+    yield "records", "Records, by status.", [({"status": status}, count) for status, count in counts.items()]
+    for metric, meaning, value in (
+        ("complete", "1 if every run finished.", int(summary.provenance.complete)),
+        ("success_ratio", "Flips over attacked texts.", overall.success_rate),
+        ("success_within_budget_ratio", "The same, within the budget.", overall.success_within_budget.rate),
+        ("clean_accuracy_ratio", "Accuracy on labelled originals.", overall.clean_accuracy.rate),
+        ("accuracy_under_attack_ratio", "The same, with flips as mistakes.", overall.accuracy_under_attack.rate),
+        ("perturbation_ratio", "Mean perturbation of the flips.", overall.perturbation),
+        ("readability_ratio", "Mean readability of the flips.", overall.readability),
+        ("median_cost_perturbation_ratio", "Perturbation that flips half.", summary.perturbation_cost.median),
+        ("median_cost_queries", "Queries that flip half.", summary.query_cost.median),
+        ("queries_per_text", "Mean queries for an attacked text.", overall.queries),
+        ("queries_spent", "Queries of argot-attack and argot-rank.", overall.total_queries + overall.rank_queries),
+        ("duration_seconds", "The attack's time.", overall.seconds),
+        ("replay_still_work_ratio", "Saved attacks that still work.", report.replay and report.replay.still_work.rate),
+    ):
+        yield metric, meaning, [({}, value)]
+    by_class: Series = [({"class": name}, group.success_rate) for name, group in classes.items()]
+    yield "class_success_ratio", "Flips over attacked texts, by class.", by_class
+    yield "kind_edits_ratio", "Each kind's share of the edits.", [({"kind": k.kind}, k.share) for k in summary.kinds]
+
+
+def _labels(labels: Labels) -> str:
+    def escaped(value: str) -> str:
+        return visible(value).replace("\\", "\\\\").replace('"', '\\"')
+
+    return ",".join(f'{name}="{escaped(value)}"' for name, value in labels.items())

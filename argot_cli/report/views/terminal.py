@@ -1,0 +1,93 @@
+"""The summary for a terminal or a cron mail."""
+
+import itertools
+import os
+import sys
+from collections.abc import Iterator, Sequence
+
+import click
+from wcwidth import wcswidth
+
+from argot_cli.report.evaluation import Report
+from argot_cli.report.examples import Example, shorten
+from argot_cli.report.views import figures
+from argot_cli.report.views.tables import Table, text_tables
+from argot_cli.report.wording import visible
+
+_EXAMPLE_ROOM = 44
+_STATE_COLOURS = {"passed": "green", "failed": "red", "refused": "yellow", "unreliable": "yellow"}
+
+
+def render(report: Report, example_count: int) -> str:
+    text = "\n\n".join("\n".join(lines) for lines in _sections(report, example_count)) + "\n"
+    return text if _wants_colour() else click.unstyle(text)
+
+
+def _wants_colour() -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+
+
+def _sections(report: Report, example_count: int) -> Iterator[list[str]]:
+    summary, verdict = report.summary, report.verdict
+    yield [_bold(figures.headline(report))]
+    if verdict.checks:
+        title = click.style(figures.VERDICTS[verdict.state], fg=_STATE_COLOURS[verdict.state], bold=True)
+        marks = [click.style(f"{check.state:10}", fg=_STATE_COLOURS[check.state]) for check in verdict.checks]
+        yield [
+            title,
+            *(f"  {mark} {visible(check.message)}" for mark, check in zip(marks, verdict.checks, strict=True)),
+        ]
+    if report.replay:
+        yield [_bold(f"Replay against {report.replay.victim}"), *_figures(figures.replay_figures(report.replay))]
+    yield [
+        _bold(f"Attack on {figures.victims(summary)}"),
+        f"  {figures.accounting(summary.overall)}",
+        *_figures(figures.main_figures(summary)),
+    ]
+    yield from map(_table, text_tables(report))
+    if examples := summary.examples[:example_count]:
+        yield [_bold("Examples, at random"), *(line for example in examples for line in _example(example))]
+    yield [click.style(f"Signature: {visible(summary.provenance.signature)}", dim=True)]
+
+
+def _figures(items: list[figures.Figure]) -> list[str]:
+    lines = _aligned([[name, value] for name, value, _ in items], "<>")
+    return [f"{line}  {click.style(item.basis, dim=True)}" for line, item in zip(lines, items, strict=True)]
+
+
+def _table(table: Table) -> list[str]:
+    rows: Sequence[Sequence[str]] = table.rows
+    if table.heat:
+        stacked = [[[name], *(cell.split("\n") for cell in cells)] for name, *cells in rows]
+        rows = [line for row in stacked for line in itertools.zip_longest(*row, fillvalue="")]
+    header, *lines = _aligned([table.header, *rows], table.alignment)
+    return [_bold(table.title), click.style(header, dim=True), *lines]
+
+
+def _aligned(rows: Sequence[Sequence[str]], alignment: str) -> list[str]:
+    """Pad by the columns that a text takes on screen: two for a Chinese character."""
+    cells = [[visible(cell) for cell in row] for row in rows]
+    widths = [max(map(wcswidth, column)) for column in zip(*cells, strict=True)]
+
+    def padded(cell: str, width: int, side: str) -> str:
+        padding = " " * (width - wcswidth(cell))
+        return cell + padding if side == "<" else padding + cell
+
+    return [("  " + "  ".join(map(padded, row, widths, alignment))).rstrip() for row in cells]
+
+
+def _example(example: Example) -> list[str]:
+    parts = []
+    for original, disguise, kind in shorten(example.pieces, _EXAMPLE_ROOM):
+        if kind is None:
+            parts.append(visible(original))
+        else:
+            old, new = click.style(visible(original), fg="green"), click.style(visible(disguise), fg="red", bold=True)
+            parts.append(f"[{old}→{new}]")
+    return [f"  {''.join(parts)}", click.style(f"    {visible(figures.caption(example))}", dim=True)]
+
+
+def _bold(text: str) -> str:
+    return click.style(visible(text), bold=True)

@@ -1,0 +1,80 @@
+"""Numbers and users' text, put into words the same way in every view."""
+
+import unicodedata
+
+from argot_cli.records import codec
+from argot_cli.report.outcomes import Budget
+from argot_cli.report.statistics import Rate
+
+# ASCII throughout: Chinese terminals draw dashes two columns wide.
+UNKNOWN = "-"
+
+_HIDDEN_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
+_SYMBOLS = {"\n": "↵", "\r": "", "\t": " "}
+
+
+def percent(share: float | None) -> str:
+    """Only none reads 0%, and only all reads 100%."""
+    if share is None:
+        return UNKNOWN
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+
+
+def limit_percent(share: float) -> str:
+    return f"{share * 100:g}%"
+
+
+def decimal(value: float | None, places: int = 1) -> str:
+    return UNKNOWN if value is None else f"{value:,.{places}f}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return UNKNOWN
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.3g} ms"
+    return f"{seconds:.1f} s" if seconds < 600 else f"{seconds / 60:,.0f} min"
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def queries(count: int) -> str:
+    return counted(count, "query", "queries")
+
+
+def fraction(rate: Rate) -> str:
+    return f"{rate.count:,} of {rate.of:,}"
+
+
+def interval(rate: Rate) -> str:
+    return UNKNOWN if rate.interval is None else " to ".join(f"{end * 100:.1f}" for end in rate.interval) + "%"
+
+
+def within(budget: Budget) -> str:
+    """A phrase to append, with its leading space; empty if there is no budget."""
+    limits = []
+    if budget.perturbation is not None:
+        limits.append(f"{limit_percent(budget.perturbation)} perturbation")
+    if budget.queries is not None:
+        limits.append(queries(budget.queries))
+    return f" within {' and '.join(limits)}" if limits else ""
+
+
+def plain(value: object) -> str:
+    """A field's value as its record spells it, without a string's quotes."""
+    return value if isinstance(value, str) else codec.dumps(value).decode().rstrip()
+
+
+def visible(text: str) -> str:
+    """The text on one line, with control and invisible characters spelled out: they could steer a terminal or hide."""
+    return text if text.isprintable() else "".join(map(_visible_character, text))
+
+
+def _visible_character(character: str) -> str:
+    if unicodedata.category(character) in _HIDDEN_CATEGORIES or character in "\ufffe\uffff":
+        return _SYMBOLS.get(character, f"‹U+{ord(character):04X}›")
+    return character
