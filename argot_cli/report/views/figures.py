@@ -72,7 +72,7 @@ def main_figures(summary: Summary) -> list[Figure]:
         *figures,
         _median_cost(summary),
         Figure("Perturbation", percent(overall.perturbation), over_flips),
-        Figure("Readability", decimal(overall.readability, 2), f"{over_flips}, from 0 to 1, by Argot's reader model"),
+        Figure("Readability", decimal(overall.readability, 2), f"{over_flips}; modelled, from 0 to 1"),
         Figure("Queries", decimal(overall.queries), spent),
         Figure(
             "Time per character",
