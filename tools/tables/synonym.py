@@ -10,9 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from argot_cli.perturb.kind import Substitute
+from argot_cli.perturb.kind import NEGATORS, Substitute
 from argot_cli.perturb.tables import format_substitutes
-from tools.tables.sources import DOWNLOADS, debian_file, pypi_file, write_table
+from tools.tables.readings import rime_entries
+from tools.tables.sources import DOWNLOADS, pypi_file, write_table
 
 ACCEPTED = Path(__file__).with_name("synonyms_accepted.txt")
 LIKENESS = 0.95
@@ -25,7 +26,6 @@ Pair = tuple[str, str]
 _ENTRY = re.compile(r"\S+ (\S\S+) \[([a-z].*?)\] /(.*)/")
 _NOT_A_SENSE = re.compile(r"CL:|Taiwan pr|also (pr|written)|(old )?variant|see ")
 _OFFENSIVE = re.compile(r"\((derog|vulgar|offensive|pejorative)")
-_NEGATORS = frozenset("不没无非未别莫勿否")
 
 
 def glosses() -> dict[str, list[str]]:
@@ -64,9 +64,7 @@ def parts_of_speech() -> dict[str, str]:
 
 
 def typed_ranks() -> dict[str, int]:
-    path = debian_file("rime-data-pinyin-simp", "usr/share/rime-data/pinyin_simp.dict.yaml")
-    rows = re.findall(r"^(\S\S+)\t.+\t(\d+)$", path.read_text(encoding="utf-8"), re.MULTILINE)
-    words = dict.fromkeys(word for word, _ in sorted(rows, key=lambda row: -int(row[1])))
+    words = dict.fromkeys(word for word, _, _ in sorted(rime_entries(), key=lambda entry: -entry.weight) if word[1:])
     return {word: rank for rank, word in enumerate(words)}
 
 
@@ -113,7 +111,7 @@ def main() -> None:
     unread = {
         (word, other)
         for (word, other), weight in evidence.items()
-        if weight >= 3 and (word, other) not in read and _NEGATORS.isdisjoint(word) == _NEGATORS.isdisjoint(other)
+        if weight >= 3 and (word, other) not in read and NEGATORS.isdisjoint(word) == NEGATORS.isdisjoint(other)
     }
     print(f"{len(evidence)} substitutions proposed, {len(read)} read, {len(shipped)} accepted, {len(unread)} unread")
     thesaurus = {word: [Substitute(to, LIKENESS) for to in others] for word, others in _by_word(shipped).items()}
