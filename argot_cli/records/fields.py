@@ -1,6 +1,7 @@
 """The fields that Argot itself reads and writes on a record."""
 
 import math
+import re
 from typing import Any
 
 from argot_cli.errors import RecordError
@@ -10,6 +11,8 @@ MISSING: Any = object()
 
 DERIVED = ("words", "prediction", "rank", "attack", "variant", "restore")
 """The fields that describe one particular `text`."""
+
+_WHOLE_NUMBER = re.compile(r"-?[0-9]+\.0+")
 
 
 def look_up(fields: dict[str, Any], path: str) -> Any:
@@ -28,9 +31,10 @@ def look_up(fields: dict[str, Any], path: str) -> Any:
 
 
 def as_label(value: Any, field: str) -> str | None:
-    """A label as a string, so that 1, 1.0 and "1" are one label. None where the value is blank."""
+    """A label as a string, so that 1, 1.0, "1" and "1.0" are one label. None where the value is blank."""
     if isinstance(value, str):
-        return value.strip() or None
+        label = value.strip()
+        return (label.partition(".")[0] if _WHOLE_NUMBER.fullmatch(label) else label) or None
     if isinstance(value, bool):
         return str(value).lower()
     if value is None or (isinstance(value, float) and math.isnan(value)):
@@ -50,11 +54,16 @@ def kind_of(value: Any) -> str:
 def put(fields: dict[str, Any], name: str, value: Any) -> None:
     """Set a field, and keep under `shadowed` any other value that the user had there."""
     if name in fields and fields[name] != value:
-        shadowed = fields.get("shadowed", {})
-        if not isinstance(shadowed, dict) or name in shadowed:
-            shadowed = {"shadowed": shadowed}
-        fields["shadowed"] = shadowed | {name: fields[name]}
+        shadow(fields, name)
     fields[name] = value
+
+
+def shadow(fields: dict[str, Any], name: str) -> None:
+    """Move a field of the user's under `shadowed`, because Argot gives its name another meaning."""
+    shadowed = fields.get("shadowed", {})
+    if not isinstance(shadowed, dict) or name in shadowed:
+        shadowed = {"shadowed": shadowed}
+    fields["shadowed"] = shadowed | {name: fields.pop(name)}
 
 
 def with_text(fields: dict[str, Any], text: str) -> dict[str, Any]:

@@ -5,14 +5,15 @@ from itertools import count
 from pathlib import PurePath
 from typing import Any
 
-from argot_cli.errors import RecordError
+from argot_cli.errors import RecordError, UsageError
 from argot_cli.records.entry import Entry
-from argot_cli.records.fields import DERIVED, MISSING, as_label, inherit_error, kind_of, look_up, put
+from argot_cli.records.fields import DERIVED, MISSING, as_label, inherit_error, kind_of, look_up, put, shadow
 from argot_cli.records.lines import has_surrogate, read_lines
 from argot_cli.records.rows import json_rows, plain_rows
 from argot_cli.records.specs import MAX_TEXT, STDIN, InputSpec
 
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".txt": "lines"}
+_UNREAD_SUFFIXES = (".xlsx", ".xls", ".ods", ".parquet", ".zip", ".bz2", ".xz", ".zst")
 
 
 def read_entries(source: InputSpec, before_read: Callable[[], object] = lambda: None) -> Iterator[Entry]:
@@ -37,7 +38,10 @@ def read_entries(source: InputSpec, before_read: Callable[[], object] = lambda: 
 def _rows(name: str, source: InputSpec, before_read: Callable[[], object]) -> Iterator[Entry]:
     lines = read_lines(name, source.encoding, before_read)
     shown = "<stdin>" if name == STDIN else name.encode(errors="surrogateescape").decode(errors="replace")
-    form = source.format or _FORMAT_OF_SUFFIX.get(PurePath(name.lower().removesuffix(".gz")).suffix, "jsonl")
+    suffix = PurePath(name.lower().removesuffix(".gz")).suffix
+    if suffix in _UNREAD_SUFFIXES and not source.format:
+        raise UsageError(f"{shown}: Argot does not read {suffix} files: save the data as CSV or JSON Lines")
+    form = source.format or _FORMAT_OF_SUFFIX.get(suffix, "jsonl")
     if form == "jsonl":
         return json_rows(lines, shown)
     if form == "lines":
@@ -55,6 +59,8 @@ def _interpret(entry: Entry, source: InputSpec) -> None:
         raise RecordError(f"no field {source.label_field!r} for --label-field; {_names(fields)}")
     if label is not None:
         entry.label = as_label(label, source.label_field or "label")
+    if source.label_field == "target":
+        shadow(fields, "target")
     if "target" in fields:
         entry.target = as_label(fields["target"], "target")
     entry.text = text

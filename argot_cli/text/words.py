@@ -80,16 +80,21 @@ def cut_words(text: str, segmenter: Segmenter) -> list[dict[str, Any]]:
     return [{"text": word, "start": end, "end": (end := end + len(word))} for word in segmenter(text)]
 
 
+def are_words(value: Any) -> bool:
+    """Whether a record's `words` is Argot's own field, and not one of the user's with that name."""
+    return isinstance(value, list) and all(isinstance(word, dict) and "start" in word for word in value)
+
+
 def words_of(fields: dict[str, Any], text: str, segmenter: Segmenter) -> list[dict[str, Any]]:
     """The record's own `words`, checked against its text, or fresh ones. Raises RecordError."""
     words = fields.get("words")
     if words is None:
         return cut_words(text, segmenter)
-    if not isinstance(words, list):
+    if not are_words(words):
         raise RecordError("'words' must be a list of {text, start, end}: rename or delete the field")
     done = 0
     for number, word in enumerate(words):
-        if not isinstance(word, dict) or not type(word.get("start")) is type(word.get("end")) is int:
+        if not type(word["start"]) is type(word.get("end")) is int:
             raise RecordError(f"words[{number}] must be {{text, start, end}}: mend it, or delete 'words'")
         if word["start"] != done or not done < word["end"] <= len(text) or word.get("text") != text[done : word["end"]]:
             raise RecordError(f"words[{number}] does not match the text at offset {done}: run argot-segment again")
