@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+NEGATORS = frozenset("不没无非未别否莫勿沒無別")
+
 
 class Substitute(NamedTuple):
     to: str
@@ -40,6 +42,10 @@ class Kind:
     def for_word(self, word: str, readings: Sequence[str]) -> Iterable[Substitute]:
         """What may stand for a whole word, of any length. The edit is trimmed to what changes, except for MEANING."""
         return ()
+
+    def rivals(self, character: str, reading: str) -> Iterable[str]:
+        """The characters that a reader could take this one's substitutes to stand for instead."""
+        return (to for to, _ in self.for_character(character, reading) if len(to) == 1)
 
     def pairs(self) -> Iterator[tuple[str, Substitute]]:
         """Every (original, substitute) that can be listed, for turning round to restore a text."""

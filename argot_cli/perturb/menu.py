@@ -1,12 +1,25 @@
 """Every edit on offer for one text."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from argot_cli.perturb.ngrams import load_ngrams
+from argot_cli.perturb.reader import KNOWN_WORD, Odds
 from argot_cli.text.edits import Edit
+
+NEAR = 1
+"""Edits with more than this many characters between them do not disturb each other."""
+NEAR_SHARE = 0.25
+"""How much of a touching neighbour's harm is done by one that is only near."""
+CROWDING = 0.3
+"""The log-odds that a touching edit costs, however well the rest of the context holds."""
+FALSE_WORD = 2.0
+"""The log-odds that two touching edits lose if they spell a word between them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +42,38 @@ class Menu:
     similarity: NDArray[np.float32]
     readability: NDArray[np.float32]
     """How surely a reader takes the original meaning, when nothing near it is edited."""
+    odds: Odds
+    vouched: NDArray[np.bool_]
+    """Whether the user wrote this candidate, so that the reader model has no say."""
 
     def __len__(self) -> int:
         return len(self.start)
 
     def edit(self, row: int) -> Edit:
-        return Edit(int(self.start[row]), int(self.end[row]), self.to[row], self.kind[row])
+        return Edit(self.start.item(row), self.end.item(row), self.to[row], self.kind[row])
+
+    def readability_of(self, rows: Iterable[int]) -> float:
+        """That of the least readable of some edits that do not overlap, now that they spoil each other's context."""
+        rows = sorted(rows)
+        start, end = self.start.item, self.end.item
+        losses = [0.0] * len(rows)
+        for place in range(1, len(rows)):
+            left, right = rows[place - 1], rows[place]
+            gap = start(right) - end(left)
+            if gap <= NEAR:
+                share = NEAR_SHARE if gap else 1
+                both = CROWDING + (FALSE_WORD if not gap and _is_word(self.to[left][-1] + self.to[right][0]) else 0)
+                losses[place - 1] += share * (both + self.odds.right_loss.item(left))
+                losses[place] += share * (both + self.odds.left_loss.item(right))
+        return min(map(self._readability_after, rows, losses), default=1.0)
+
+    def _readability_after(self, row: int, loss: float) -> float:
+        if not loss or self.vouched[row]:
+            return self.readability.item(row)
+        return 1 / (1 + math.exp(loss - self.odds.alone.item(row)))
+
+
+@lru_cache(maxsize=2**14)
+def _is_word(pair: str) -> bool:
+    ngrams = load_ngrams()
+    return bool(ngrams.weights(ngrams.alphabet.word_key(pair))[0] >= KNOWN_WORD)

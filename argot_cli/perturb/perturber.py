@@ -1,0 +1,101 @@
+"""Putting it together: the catalogue's offers for a text, less the protected ones and those a reader would misread."""
+
+from collections.abc import Collection, Sequence
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from argot_cli.perturb.candidates import read_candidates
+from argot_cli.perturb.catalogue import Catalogue
+from argot_cli.perturb.kind import Kind
+from argot_cli.perturb.menu import Menu
+from argot_cli.perturb.ngrams import Ids, load_ngrams
+from argot_cli.perturb.offers import Offers, Shelf, unpack
+from argot_cli.perturb.protection import Protection, protected_by_default
+from argot_cli.perturb.reader import Odds, Page
+from argot_cli.perturb.script import is_traditional
+
+_JUDGED_AT_ONCE = 4096
+"""Offers. The working arrays then stay in the processor's cache, however long the text."""
+_BY_DEFAULT, _BY_USER = 1, 2
+_SAME_SIMILARITY = 0.0015
+
+
+class Perturber:
+    def __init__(
+        self, kinds: Sequence[Kind], min_readability: float, protection: Protection, only: Collection[str] | None = None
+    ) -> None:
+        """`only` names the kinds to take from a record's own candidates; by default, all of them."""
+        self.min_readability = min_readability
+        self._protection = protection
+        self._only = only
+        self._ngrams = load_ngrams()
+        self.catalogue = Catalogue(kinds, self._ngrams)
+
+    def menu(self, text: str, words: Sequence[dict[str, Any]]) -> Menu:
+        """Every allowed edit. A word that has `candidates` gets just those. Raises RecordError if they are amiss."""
+        traditional = is_traditional(text)
+        shelf = Shelf.join([self.shelf(word, traditional) for word in words])
+        at = np.arange(len(text)).repeat(shelf.counts)
+        lengths = [len(word["text"]) for word in words]
+        return self.judge(text, lengths, self.guards(text), unpack(shelf.packed), at, shelf.to, shelf.kind)[0]
+
+    def shelf(self, word: dict[str, Any], traditional: bool) -> Shelf:
+        if word.get("candidates") is None:
+            return self.catalogue.shelf(word["text"], traditional)
+        chosen = (named for named in read_candidates(word) if self._only is None or named[1] in self._only)
+        return self.catalogue.chosen_shelf(word["text"], traditional, chosen)
+
+    def guards(self, text: str) -> bytearray:
+        """For each character, who protects it."""
+        guards = bytearray(len(text))
+        for guard, spans in ((_BY_DEFAULT, protected_by_default(text)), (_BY_USER, self._protection.spans(text))):
+            for start, end in spans:
+                guards[start:end] = bytes((guard,)) * (end - start)
+        return guards
+
+    def judge(
+        self,
+        text: str,
+        word_lengths: Sequence[int],
+        guards: bytes | bytearray,
+        offers: Offers,
+        at: Ids,
+        to: Sequence[str],
+        kind: Sequence[str],
+    ) -> tuple[Menu, NDArray[np.bool_]]:
+        """The menu of those offers that pass, and which they are."""
+        odds = Odds(*np.empty((len(Odds._fields), len(offers)), np.float32))
+        page = Page(self._ngrams, text, word_lengths)
+        for first in range(0, len(offers), _JUDGED_AT_ONCE):
+            rows = slice(first, first + _JUDGED_AT_ONCE)
+            for column, part in zip(odds, page.judge(offers[rows], at[rows]), strict=True):
+                column[rows] = part
+        readability = 1 / (1 + np.exp(-odds.alone))
+        similarity = (offers["likeness"] * readability).round(3)
+        keep = readability.astype(float) >= self.min_readability
+        named = ~np.isnan(offers["claimed"])
+        vouched = named & ((abs(offers["claimed"] - similarity) > _SAME_SIMILARITY) | (offers["likeness"] == 0))
+        if vouched.any():
+            similarity[vouched] = offers["claimed"][vouched]
+            just_enough = np.nextafter(np.float32(self.min_readability), np.float32(1))
+            readability[vouched] = np.maximum(readability[vouched], just_enough)
+        keep |= named
+        end = at + offers["width"]
+        if any(guards):
+            guard = np.frombuffer(guards, np.uint8)
+            keep &= _untouched(guard == _BY_USER, at, end) & (named | _untouched(guard == _BY_DEFAULT, at, end))
+        kept, flags = np.flatnonzero(keep), keep.tolist()
+        first, last, cost = (offers[column][kept].astype(np.intp) for column in ("first", "last", "cost"))
+        to, kind = list(compress(to, flags)), list(compress(kind, flags))
+        odds = Odds(*(column[kept] for column in odds))
+        scores = similarity[kept], readability[kept], odds, vouched[kept]
+        return Menu(at[kept], end[kept], to, kind, first, last, cost, *scores), keep
+
+
+def _untouched(guarded: NDArray[np.bool_], start: Ids, end: Ids) -> NDArray[np.bool_]:
+    before = np.concatenate(([0], guarded.cumsum()))
+    clear: NDArray[np.bool_] = before[start] == before[end]
+    return clear

@@ -1,0 +1,40 @@
+"""Build the table of characters that keep the same company, like 买 and 卖, 快 and 慢, or 他 and 她.
+
+Where one fits, so does the other, with another meaning; so no context can be trusted to tell a reader which was meant.
+Company is the positive pointwise mutual information with each left and right neighbour, compared by cosine.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from argot_cli.perturb.ngrams import UNKNOWN, load_ngrams
+from tools.tables.gram_counts import count_word_model, sunpinyin, unpack
+from tools.tables.sources import standard_characters, write_table
+
+LEAST_COSINE = 0.11
+PRIOR = 3e-7
+"""Added to each share, so that a pair seen once by chance is no company."""
+
+
+def cosines(rows: NDArray[np.float32]) -> NDArray[np.float32]:
+    units = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)
+    products: NDArray[np.float32] = units @ units.T
+    return products
+
+
+def main() -> None:
+    common = np.array(standard_characters(3500))
+    grams, masses = count_word_model(load_ngrams().alphabet, sunpinyin())[1]
+    pairs = unpack(grams, 2) - (UNKNOWN + 1)
+    inside = ((pairs >= 0) & (pairs < len(common))).all(axis=1)
+    shares = np.zeros((len(common), len(common)), np.float32)
+    shares[tuple(pairs[inside].T)] = masses[inside] / masses[inside].sum()
+    by_chance = np.outer(shares.sum(axis=1), shares.sum(axis=0))
+    company = np.log((shares + PRIOR) / (by_chance + PRIOR)).clip(min=0)
+    alike = (cosines(company) + cosines(company.T)) / 2 >= LEAST_COSINE
+    np.fill_diagonal(alike, False)
+    write_table("interchangeable", {str(one): "".join(common[row]) for one, row in zip(common, alike, strict=True)})
+
+
+if __name__ == "__main__":
+    main()
