@@ -1,0 +1,177 @@
+"""Attacking a stream of records: which to attack, with what search, and what to record of it."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from argot_cli.errors import RecordError, UsageError
+from argot_cli.perturb.perturber import Perturber
+from argot_cli.records.entry import Entry
+from argot_cli.search.gauge import Gauge
+from argot_cli.search.goal import Goal
+from argot_cli.search.guided import GuidedSearch
+from argot_cli.search.paper import PaperSearch
+from argot_cli.search.profile import Profile
+from argot_cli.search.ranking import checked_importance, prediction_fields
+from argot_cli.search.settings import SearchSettings
+from argot_cli.search.tactics import EFFORTS, Tactics
+from argot_cli.search.trial import Search, Trial
+from argot_cli.text.edits import edit_fields
+from argot_cli.text.words import Segmenter, words_of
+from argot_cli.victims.answers import UNFLAGGED, Prediction, Victim
+from argot_cli.victims.driver import Driver
+from argot_cli.victims.jobs import Ask, Conversation, Job, OutOfQueriesError, size_of
+from argot_cli.victims.labels import LabelMap
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class _Attack(Job):
+    entry: Entry
+    outcome: dict[str, Any] = field(default_factory=dict)
+    context: dict[str, Any] = field(default_factory=dict)
+
+
+class Attacker:
+    """Adds `attack` to entries. The run's settings, which only the caller knows whole, come in as `stamp`."""
+
+    def __init__(
+        self,
+        victim: Victim,
+        perturber: Perturber,
+        segmenter: Segmenter,
+        settings: SearchSettings,
+        *,
+        profile: Profile | None = None,
+        label_map: LabelMap | None = None,
+        max_total_queries: int | None = None,
+        stamp: dict[str, Any] | None = None,
+        tactics: Tactics | None = None,
+    ) -> None:
+        self._driver = Driver(victim, settings.window, max_total_queries)
+        self._perturber = perturber
+        self._segmenter = segmenter
+        self._settings = settings
+        self._labels = label_map or LabelMap()
+        self._stamp = stamp or {}
+        self._gauge = Gauge()
+        self._search: Search = PaperSearch()
+        if settings.search == "guided":
+            tactics = tactics or EFFORTS[settings.effort]
+            self._search = GuidedSearch(profile or Profile(), self._gauge, tactics, settings.seed)
+        self._asked = False
+        self._sample: Prediction | None = None
+
+    def attack(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        for job in self._driver.run(map(self._job, entries)):
+            entry = job.entry
+            if job.error is not None:
+                entry.error = str(job.error)
+            if entry.error is not None:
+                job.outcome = {"status": "error", "reason": entry.error}
+            entry.fields["attack"] = {
+                **job.outcome,
+                "queries": job.queries,
+                **job.context,
+                "seconds": round(job.seconds, 6),
+                **self._stamp,
+                "index": entry.index,
+                "last": entry.last,
+            }
+            yield entry
+        self._labels.confirm()
+
+    def _job(self, entry: Entry) -> _Attack:
+        job = _Attack(entry=entry, max_queries=self._settings.max_queries, size=size_of(entry.text))
+        if entry.error is None:
+            job.steps = self._steps(job)
+        return job
+
+    def _steps(self, job: _Attack) -> Conversation[None]:
+        entry = job.entry
+        words = checked_importance(words_of(entry.fields, entry.text, self._segmenter))
+        if not entry.text.strip():
+            job.outcome = _skipped("the text is empty")
+            return
+        original = None
+        if entry.label is not None and self._settings.only_label:
+            # A record is left out by its own label, for free, but only once that label is known to be the victim's.
+            if self._asked and self._sample is None:
+                yield Ask([])
+            if self._sample is None:
+                original = yield from self._original(entry)
+            assert self._sample is not None
+            if not self._wanted(self._labels.named(entry.label, self._sample), self._sample):
+                job.outcome = _skipped("left out by --only-label")
+                return
+        original = original or (yield from self._original(entry))
+        job.context["original"] = prediction_fields(original)
+        self._search.note(entry.text, words, original)
+        goal = self._goal(job, original)
+        if goal is None:
+            return
+        yield Ask([])
+        menu = self._perturber.menu(entry.text, words)
+        limit = math.floor(self._settings.max_perturbation * len(entry.text) + 1e-9)
+        trial = Trial(entry.text, words, menu, goal, original, limit, self._perturber.min_readability, self._gauge, job)
+        reason = "the search found no readable flip" if len(menu) else "nothing in the text can be disguised"
+        try:
+            if len(menu):
+                yield from self._search.run(trial)
+        except OutOfQueriesError:
+            reason = "--max-queries was reached"
+        job.outcome = _success(trial) if trial.flips else {"status": "failure", "reason": reason}
+
+    def _original(self, entry: Entry) -> Conversation[Prediction]:
+        self._asked = True
+        (original,) = yield Ask([entry.text], fresh=True)
+        self._labels.see(original)
+        self._gauge.note(original)
+        self._sample = original
+        return original
+
+    def _wanted(self, label: str, prediction: Prediction) -> bool:
+        if not self._settings.only_label:
+            return True
+        try:
+            return label in [self._labels.named(name, prediction) for name in self._settings.only_label]
+        except RecordError as error:
+            raise UsageError(f"--only-label: {error}") from None
+
+    def _goal(self, job: _Attack, original: Prediction) -> Goal | None:
+        """The record's goal, or None with its outcome set to the reason for skipping it."""
+        entry = job.entry
+        truth = original.label
+        if entry.label is not None:
+            truth = job.context["truth"] = self._labels.truth(entry.label, original)
+        target = entry.target or self._settings.target
+        if target is not None:
+            target = job.context["target"] = self._labels.named(target, original)
+        if not self._wanted(truth, original):
+            job.outcome = _skipped("left out by --only-label")
+        elif original.label != truth:
+            job.outcome = _skipped("already misclassified")
+        elif original.label == target:
+            job.outcome = _skipped("already has the target label")
+        elif original.moderated and original.label == UNFLAGGED and target is None:
+            job.outcome = _skipped("not flagged")
+        else:
+            return Goal(original.label, target)
+        return None
+
+
+def _skipped(reason: str) -> dict[str, Any]:
+    return {"status": "skipped", "reason": reason}
+
+
+def _success(trial: Trial) -> dict[str, Any]:
+    best, length = trial.flips[-1], len(trial.text)
+    return {
+        "status": "success",
+        "text": best.text,
+        **prediction_fields(best.prediction),
+        "edits": edit_fields(trial.text, map(trial.menu.edit, best.rows)),
+        "perturbation": best.distance / length,
+        "readability": round(best.readability, 4),
+        "flips": [(flip.queries, flip.distance / length) for flip in trial.flips],
+    }

@@ -1,0 +1,80 @@
+"""The paper's measure of a word's importance: how much deleting it helps."""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from argot_cli.errors import RecordError
+from argot_cli.records.entry import Entry
+from argot_cli.search.goal import Goal
+from argot_cli.text.words import Segmenter, words_of
+from argot_cli.victims.answers import Prediction
+from argot_cli.victims.driver import Driver
+from argot_cli.victims.jobs import Ask, Conversation, Job, size_of
+from argot_cli.victims.labels import LabelMap
+
+Words = Sequence[Mapping[str, Any]]
+
+# Each deletion is a copy of the text, so a long text is ranked a part at a time.
+_CHARACTERS_AT_ONCE = 50_000
+
+
+def rank_by_deletion(text: str, words: Words, goal: Goal, original: Prediction) -> Conversation[list[float]]:
+    """For each word, the log-odds that the text moves towards the goal without it."""
+    before = goal.margin(original)
+    importances: list[float] = []
+    while len(importances) < len(words):
+        part = words[len(importances) :][: 1 + _CHARACTERS_AT_ONCE // len(text)]
+        # Many victims refuse an empty text, so a text of one word becomes a full stop.
+        deletions = [text[: word["start"]] + text[word["end"] :] or "。" for word in part]
+        importances += [before - goal.margin(prediction) for prediction in (yield Ask(deletions))]
+    return importances
+
+
+def checked_importance(words: Words) -> Words:
+    for number, word in enumerate(words):
+        importance = word.get("importance")
+        if importance is not None and not (type(importance) in (int, float) and abs(importance) < 1e300):
+            raise RecordError(f"words[{number}].importance must be a number: mend it, or delete it")
+    return words
+
+
+def prediction_fields(prediction: Prediction) -> dict[str, Any]:
+    return {"label": prediction.label} | ({} if prediction.scores is None else {"scores": dict(prediction.scores)})
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class _Ranking(Job):
+    entry: Entry
+
+
+def rank_entries(
+    entries: Iterable[Entry], driver: Driver, segmenter: Segmenter, target: str | None, labels: LabelMap
+) -> Iterator[Entry]:
+    """Give each entry its `prediction`, and each of its words an `importance`."""
+
+    def steps(job: _Ranking) -> Conversation[None]:
+        entry = job.entry
+        words = entry.fields["words"] = words_of(entry.fields, entry.text, segmenter)
+        if not entry.text.strip():
+            return
+        (original,) = yield Ask([entry.text], fresh=True)
+        wanted = entry.target or target
+        goal = Goal(original.label, None if wanted is None else labels.named(wanted, original))
+        yield Ask([])
+        importances = yield from rank_by_deletion(entry.text, words, goal, original)
+        for word, importance in zip(words, importances, strict=True):
+            word["importance"] = round(importance, 6)
+        entry.fields["prediction"] = prediction_fields(original) | {"queries": job.queries}
+
+    def start(entry: Entry) -> _Ranking:
+        job = _Ranking(entry=entry, max_queries=sys.maxsize, size=size_of(entry.text))
+        if entry.error is None:
+            job.steps = steps(job)
+        return job
+
+    for job in driver.run(map(start, entries)):
+        if job.error is not None:
+            job.entry.error = str(job.error)
+        yield job.entry

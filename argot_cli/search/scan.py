@@ -1,0 +1,123 @@
+"""One run of argot-attack, from its options to its records."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from argot_cli import __version__
+from argot_cli.errors import RecordError
+from argot_cli.records.attack import FORMAT, RunSettings
+from argot_cli.records.entry import Entry
+from argot_cli.records.faults import Faults
+from argot_cli.search.settings import SearchSettings
+from argot_cli.text.words import SegmenterSpec, words_of
+from argot_cli.victims.answers import Prediction, Refusal
+from argot_cli.victims.labels import LabelMap
+from argot_cli.victims.spec import VictimSpec
+
+if TYPE_CHECKING:
+    from argot_cli.perturb.spec import PerturbSpec
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    victim: VictimSpec
+    perturbing: "PerturbSpec"
+    segmenting: SegmenterSpec
+    settings: SearchSettings
+    labels: LabelMap
+    max_total_queries: int | None
+    profile: Path | None
+    merge_profiles: tuple[Path, ...]
+    freeze_profile: bool
+
+    def run_settings(self) -> RunSettings:
+        settings = self.settings
+        return {
+            "format": FORMAT,
+            "version": __version__,
+            "tables": sha256((self.perturbing.digest() + self.segmenting.digest()).encode()).hexdigest()[:16],
+            "search": settings.search,
+            "effort": settings.effort,
+            "kinds": list(self.perturbing.kinds),
+            "max_perturbation": settings.max_perturbation,
+            "max_queries": settings.max_queries,
+            "min_readability": self.perturbing.min_readability,
+            "seed": settings.seed,
+            "window": settings.window,
+            "target": settings.target,
+            "only_label": sorted(settings.only_label),
+            "profile": None,
+        }
+
+    def fixed_settings(self) -> dict[str, Any]:
+        """What must not change when the run is resumed. The profile may: it learns as the run goes."""
+        fixed = {name: value for name, value in self.run_settings().items() if name != "profile"}
+        return fixed | {"victim": self.victim.name, "restore": self.victim.restore}
+
+    def attack(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        # The victim starts first, so that it loads while NumPy and the tables do.
+        with self.victim.open() as victim:
+            from argot_cli.search.attack import Attacker
+            from argot_cli.search.profile_file import kept_profile
+
+            with kept_profile(self.profile, self.merge_profiles, self.freeze_profile) as start:
+                run = self.run_settings() | {"profile": start.digest}
+                yield from Attacker(
+                    victim,
+                    self.perturbing.load(),
+                    self.segmenting.load(),
+                    self.settings,
+                    profile=start.profile,
+                    label_map=self.labels,
+                    max_total_queries=self.max_total_queries,
+                    stamp={"victim": self.victim.name, "restore": self.victim.restore, "run": run},
+                ).attack(entries)
+
+    def rehearse(self, entries: Iterable[Entry], faults: Faults) -> dict[str, Any]:
+        """Check the files, every record and the victim, at one query, and state the most that the run can cost."""
+        from argot_cli.search.profile_file import starting_profile
+        from argot_cli.search.ranking import checked_importance
+
+        starting_profile(self.profile, self.merge_profiles, self.freeze_profile)
+        perturber, segmenter = self.perturbing.load(), self.segmenting.load()
+        sample: Prediction | None = None
+        records = attackable = spent = 0
+        with self.victim.open() as victim:
+            for entry in entries:
+                records += 1
+                try:
+                    if entry.error is not None:
+                        raise RecordError(entry.error)
+                    if entry.fields.get("words") is not None:
+                        perturber.menu(entry.text, checked_importance(words_of(entry.fields, entry.text, segmenter)))
+                    if not entry.text.strip():
+                        continue
+                    if sample is None:
+                        spent += 1
+                        (answer,) = victim.predict([entry.text])
+                        if isinstance(answer, Refusal):
+                            raise RecordError(f"the victim refused the text: {answer.reason}")
+                        sample = answer
+                    attackable += self._is_attackable(entry, sample)
+                except RecordError as error:
+                    faults.report(entry.place, str(error))
+        # A record that --only-label leaves out may cost the one query that reveals the victim's labels.
+        most = attackable * self.settings.max_queries + min(1, records - attackable - faults.count)
+        return {
+            "records": records,
+            "attackable": attackable,
+            "errors": faults.count,
+            "victim": self.victim.name,
+            "scores": None if sample is None else sample.logits is not None,
+            "queries_spent": spent,
+            "max_total_queries": min(most, self.max_total_queries or most),
+        }
+
+    def _is_attackable(self, entry: Entry, sample: Prediction) -> bool:
+        if (target := entry.target or self.settings.target) is not None:
+            self.labels.named(target, sample)
+        wanted = [self.labels.named(name, sample) for name in self.settings.only_label]
+        return entry.label is None or self.labels.named(entry.label, sample) in wanted or not wanted

@@ -1,0 +1,18 @@
+"""What the user chooses about a search."""
+
+from dataclasses import dataclass
+
+SEARCHES = ("guided", "paper")
+EFFORTS = ("normal", "thorough")
+
+
+@dataclass(frozen=True, slots=True)
+class SearchSettings:
+    search: str = "guided"
+    effort: str = "normal"
+    max_perturbation: float = 0.25
+    max_queries: int = 2000
+    seed: int = 0
+    window: int = 256
+    target: str | None = None
+    only_label: tuple[str, ...] = ()
