@@ -1,0 +1,82 @@
+"""argot-train."""
+
+from pathlib import Path
+
+import click
+
+from argot_cli.commands.app import Decorator, command, option_group
+from argot_cli.commands.record_options import input_options
+from argot_cli.defence.training.recipe import NETWORKS, POOLINGS, UNITS, Recipe
+from argot_cli.records.specs import InputSpec
+
+
+def _setting(flag: str, kind: click.ParamType, help: str, metavar: str | None = None) -> Decorator:
+    default = getattr(Recipe, flag.removeprefix("--").replace("-", "_"))
+    return click.option(flag, type=kind, metavar=metavar, default=default, show_default=True, help=help)
+
+
+recipe_options = option_group(
+    "recipe",
+    Recipe,
+    _setting("--unit", click.Choice(UNITS), "What the model reads: characters, or words."),
+    _setting("--network", click.Choice(NETWORKS), "Convolutions over 1, 3 and 5 tokens, or an LSTM."),
+    _setting("--pooling", click.Choice(POOLINGS), "How the features of all positions become one."),
+    _setting("--dimensions", click.IntRange(1, 4096), "The size of an embedding. --vectors brings its own.", "N"),
+    _setting("--width", click.IntRange(1, 4096), "The filters of each convolution, or the LSTM's units.", "N"),
+    click.option(
+        "--vectors",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="Start from these word2vec vectors: text, or binary if named .bin; either may be .gz or .bz2.",
+    ),
+    click.option("--pinyin", is_flag=True, help="Add an embedding of each character's sound."),
+    click.option("--glyph", is_flag=True, help="Add an embedding of each character's shape."),
+    _setting("--epochs", click.IntRange(min=1), "The passes over the texts.", "N"),
+    _setting("--batch-size", click.IntRange(min=1), "The texts in one step.", "N"),
+    _setting("--learning-rate", click.FloatRange(0, 1, min_open=True), "The peak learning rate.", "RATE"),
+    _setting(
+        "--max-length", click.IntRange(min=1), "Learn from a text's first N characters. The model reads all.", "N"
+    ),
+    _setting("--validation", click.FloatRange(0, 0.5), "The share of texts held out to measure accuracy.", "SHARE"),
+    _setting("--seed", click.IntRange(0, 2**32 - 1), "The same seed, data and machine give the same model.", "N"),
+    _setting("--device", click.STRING, "Where PyTorch trains: cpu, cuda, cuda:1, mps.", "NAME"),
+)
+
+
+@command(
+    "argot-train",
+    ("Train a character CNN", "argot-train --output model reviews.jsonl"),
+    (
+        "Train a word LSTM from pretrained vectors",
+        "argot-train -o model --unit word --network lstm --vectors zh.vec reviews.jsonl",
+    ),
+)
+@input_options
+@click.option(
+    "--output",
+    "-o",
+    metavar="FOLDER",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The model folder to write, for --victim onnx:FOLDER.",
+)
+@click.option("--force", is_flag=True, help="Replace the model in that folder. Its other files stay.")
+@recipe_options
+def main(source: InputSpec, output: Path, force: bool, recipe: Recipe) -> None:
+    """Train a classifier, plain or hardened.
+
+    Reads labelled records from FILES or standard input, and writes a model folder that runs without PyTorch. Prints
+    one JSON object with the accuracy on held-out texts. Needs Argot's extra `train`.
+    """
+    from argot_cli.defence.training.folder import check_destination, write_folder
+    from argot_cli.defence.training.requirements import require_extra
+    from argot_cli.records.codec import dumps
+
+    require_extra()
+    check_destination(output, force)
+
+    from argot_cli.defence.training.corpus import read_examples
+    from argot_cli.defence.training.trainer import train
+
+    card, graph = train(read_examples(source), recipe)
+    write_folder(output, card, graph)
+    click.echo(dumps({"labels": card.labels} | card.training))

@@ -1,0 +1,1 @@
+"""Training classifiers, plain or hardened. Needs PyTorch, the extra `train`."""

@@ -1,0 +1,14 @@
+"""What training needs that the rest of Argot does not."""
+
+from importlib.util import find_spec
+
+from argot_cli.errors import UsageError
+
+
+def require_extra() -> None:
+    missing = [package for package in ("torch", "onnx") if find_spec(package) is None]
+    if missing:
+        raise UsageError(
+            f"training needs {' and '.join(missing)}: install Argot with its extra `train` "
+            "(in a checkout, pip install '.[train]')"
+        )
