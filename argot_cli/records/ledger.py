@@ -13,10 +13,10 @@ from typing import Any
 from argot_cli.errors import RecordError, UsageError
 from argot_cli.records import codec
 from argot_cli.records.corpus import Corpus
+from argot_cli.records.delivery import Outgoing
 from argot_cli.records.entry import Entry
 from argot_cli.records.fields import look_up
 from argot_cli.records.files import atomic_write, beside, named_errors, write_atomically
-from argot_cli.records.pipeline import Outgoing
 
 _START_AGAIN = "start again with --force, or name another --output"
 

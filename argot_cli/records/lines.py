@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import select
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -25,29 +26,30 @@ class Line(NamedTuple):
 
 
 class _WatchedFile(io.RawIOBase):
-    def __init__(self, file: io.FileIO, before_read: Callable[[], object]) -> None:
+    def __init__(self, file: io.FileIO, before_wait: Callable[[], object]) -> None:
         self._file = file
-        self._before_read = before_read
+        self._before_wait = before_wait
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self._before_read()
+        if not select.select([self._file], [], [], 0)[0]:
+            self._before_wait()
         return os.readv(self._file.fileno(), [buffer])
 
 
-def read_lines(name: str, encoding: str, before_read: Callable[[], object] = lambda: None) -> Iterator[Line]:
+def read_lines(name: str, encoding: str, before_wait: Callable[[], object] = lambda: None) -> Iterator[Line]:
     """Every line, blank ones too. One that cannot be read comes with its fault, and so does a damaged file's end.
 
-    `before_read` is called before each read from the system, which may block.
+    `before_wait` is called whenever the next line has yet to arrive.
     """
     number = 0
     with ExitStack() as stack:
         file = stack.enter_context(io.FileIO(0, closefd=False) if name == STDIN else io.FileIO(name))
         if file.isatty():
             print("Reading from the terminal: end with Ctrl-D, or name a file.", file=sys.stderr)
-        buffered = io.BufferedReader(_WatchedFile(file, before_read), 1 << 16)
+        buffered = io.BufferedReader(_WatchedFile(file, before_wait), 1 << 16)
         stream: IO[bytes] | Any = buffered
         damage: tuple[type[Exception], ...] = ()
         if buffered.peek(2).startswith(_GZIP_MAGIC):

@@ -2,14 +2,11 @@
 
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
-from typing import BinaryIO, NamedTuple
+from contextlib import closing, contextmanager
 
 from argot_cli.errors import RecordError
-from argot_cli.records import codec
+from argot_cli.records.delivery import Delivery, Outgoing, delivering, outgoing, standard_output
 from argot_cli.records.entry import Entry
-from argot_cli.records.faults import Faults
-from argot_cli.records.fields import mark_error
 from argot_cli.records.progress import Progress, expected_records
 from argot_cli.records.reader import read_entries
 from argot_cli.records.specs import InputSpec
@@ -18,16 +15,7 @@ Transform = Callable[[Iterator[Entry]], Iterable[Entry]]
 
 _FLUSH_SECONDS = 0.1
 _CHUNK_CHARACTERS = 16_000
-_CHUNK_ENTRIES = 256
-
-
-class Outgoing(NamedTuple):
-    """A record that is ready to be written."""
-
-    position: int
-    line: bytes
-    fault: tuple[str, str] | None
-    """Its place and cause."""
+_CHUNK_ENTRIES = 1000
 
 
 def each(function: Callable[[Entry], None]) -> Transform:
@@ -50,6 +38,41 @@ def run_filter(source: InputSpec, transform: Transform, jobs: int = 1) -> None:
 
     With several jobs, forked processes each transform some chunks: a result must depend on its entry alone.
     """
+    with _filter_output(source) as (delivery, flush):
+        if jobs == 1:
+            delivery.send(outgoing(transform(read_entries(source, before_wait=flush))))
+        else:
+            delivery.send(_shared(transform, read_entries(source, before_wait=flush), jobs))
+
+
+def run_in_batches(source: InputSpec, function: Callable[[list[Entry]], None], jobs: int = 1) -> None:
+    """`run_filter` for a function that takes many good entries at once. One job never waits to fill a batch."""
+
+    def transform(entries: Iterable[Entry]) -> list[Entry]:
+        batch = list(entries)
+        if good := [entry for entry in batch if entry.error is None]:
+            function(good)
+        return batch
+
+    if jobs > 1:
+        run_filter(source, transform, jobs)
+        return
+    with _filter_output(source) as (delivery, flush):
+        chunk = _Chunk()
+
+        def answer() -> None:
+            delivery.send(outgoing(transform(chunk.take())))
+            flush()
+
+        for entry in read_entries(source, before_wait=answer):
+            if chunk.add(entry):
+                answer()
+        answer()
+
+
+@contextmanager
+def _filter_output(source: InputSpec) -> Iterator[tuple[Delivery, Callable[[], None]]]:
+    """The way to standard output, and its flush: whoever feeds us may want these answers before sending more."""
     with standard_output() as out:
         flushed = time.monotonic()
 
@@ -60,62 +83,35 @@ def run_filter(source: InputSpec, transform: Transform, jobs: int = 1) -> None:
                 out.flush()
                 flushed = now
 
-        # Whoever feeds us may be waiting for these answers before sending more.
-        entries = read_entries(source, before_read=out.flush)
-        records = outgoing(transform(entries)) if jobs == 1 else _shared(transform, entries, jobs)
-        deliver(records, write, Progress(expected_records(source)))
+        with delivering(write, Progress(expected_records(source))) as delivery:
+            yield delivery, out.flush
 
 
-def standard_output() -> BinaryIO:
-    """Buffered even under PYTHONUNBUFFERED, whose raw stream may write only part of a record."""
-    return open(1, "wb", buffering=1 << 16, closefd=False)
+class _Chunk:
+    def __init__(self) -> None:
+        self._entries: list[Entry] = []
+        self._characters = 0
 
+    def add(self, entry: Entry) -> bool:
+        """Whether that filled it."""
+        self._entries.append(entry)
+        self._characters += len(entry.text)
+        return self._characters >= _CHUNK_CHARACTERS or len(self._entries) >= _CHUNK_ENTRIES
 
-def outgoing(entries: Iterable[Entry]) -> Generator[Outgoing, None, None]:
-    try:
-        for entry in entries:
-            if entry.error is None:
-                yield Outgoing(entry.index, codec.dumps(entry.fields), None)
-            else:
-                mark_error(entry)
-                yield Outgoing(entry.index, codec.dumps(entry.fields), (entry.place, entry.error))
-    finally:
-        if isinstance(entries, Generator):
-            entries.close()
-
-
-def deliver(records: Generator[Outgoing, None, None], write: Callable[[Outgoing], None], progress: Progress) -> None:
-    faults = Faults(progress.say)
-    total = 0
-    position = None
-    with closing(progress), closing(records):
-        for record in records:
-            write(record)
-            if record.fault:
-                faults.report(*record.fault)
-            if record.position != position:
-                position = record.position
-                progress.advance()
-                total += 1
-    faults.finish(total)
+    def take(self) -> list[Entry]:
+        entries, self._entries, self._characters = self._entries, [], 0
+        return entries
 
 
 def _shared(transform: Transform, entries: Iterator[Entry], jobs: int) -> Generator[Outgoing, None, None]:
     from argot_cli.records.workers import map_in_order
 
-    with closing(map_in_order(lambda chunk: list(outgoing(transform(iter(chunk)))), _chunks(entries), jobs)) as results:
+    def chunks() -> Iterator[list[Entry]]:
+        chunk = _Chunk()
+        yield from (chunk.take() for entry in entries if chunk.add(entry))
+        if rest := chunk.take():
+            yield rest
+
+    with closing(map_in_order(lambda chunk: list(outgoing(transform(iter(chunk)))), chunks(), jobs)) as results:
         for records in results:
             yield from records
-
-
-def _chunks(entries: Iterator[Entry]) -> Iterator[list[Entry]]:
-    chunk: list[Entry] = []
-    characters = 0
-    for entry in entries:
-        chunk.append(entry)
-        characters += len(entry.text)
-        if characters >= _CHUNK_CHARACTERS or len(chunk) == _CHUNK_ENTRIES:
-            yield chunk
-            chunk, characters = [], 0
-    if chunk:
-        yield chunk

@@ -16,14 +16,14 @@ _FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".txt": "lines
 _UNREAD_SUFFIXES = (".xlsx", ".xls", ".ods", ".parquet", ".zip", ".bz2", ".xz", ".zst")
 
 
-def read_entries(source: InputSpec, before_read: Callable[[], object] = lambda: None) -> Iterator[Entry]:
+def read_entries(source: InputSpec, before_wait: Callable[[], object] = lambda: None) -> Iterator[Entry]:
     """Every record of every file, in order, with its text in `text` and its label in `label`.
 
     A bad line is an entry with `error`. A table whose header cannot be used raises UsageError.
     """
     indexes = count()
     for name in source.files or (STDIN,):
-        for entry in _rows(name, source, before_read):
+        for entry in _rows(name, source, before_wait):
             entry.index = next(indexes)
             if entry.error is None:
                 inherited = "error" in entry.fields and inherit_error(entry)
@@ -35,8 +35,8 @@ def read_entries(source: InputSpec, before_read: Callable[[], object] = lambda: 
             yield entry
 
 
-def _rows(name: str, source: InputSpec, before_read: Callable[[], object]) -> Iterator[Entry]:
-    lines = read_lines(name, source.encoding, before_read)
+def _rows(name: str, source: InputSpec, before_wait: Callable[[], object]) -> Iterator[Entry]:
+    lines = read_lines(name, source.encoding, before_wait)
     shown = "<stdin>" if name == STDIN else name.encode(errors="surrogateescape").decode(errors="replace")
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix
     if suffix in _UNREAD_SUFFIXES and not source.format:

@@ -8,10 +8,11 @@ from typing import Any, BinaryIO
 
 from argot_cli.errors import UsageError
 from argot_cli.records.corpus import Corpus, fixed, numbered, sampled
+from argot_cli.records.delivery import Outgoing, delivering, outgoing, standard_output
 from argot_cli.records.entry import Entry
 from argot_cli.records.files import is_stream, locked, require_folder
 from argot_cli.records.ledger import Ledger
-from argot_cli.records.pipeline import Outgoing, Transform, deliver, outgoing, standard_output
+from argot_cli.records.pipeline import Transform
 from argot_cli.records.progress import Progress, expected_records
 from argot_cli.records.reader import read_entries
 from argot_cli.records.specs import STDIN, InputSpec, OutputSpec
@@ -32,8 +33,9 @@ def run_attack(source: InputSpec, output: OutputSpec, transform: Transform, sett
             with (
                 fixed(_entries(source, output, settings)) as corpus,
                 closing(_ledger(output.path, output, corpus, settings)) as ledger,
+                delivering(ledger.write, Progress(corpus.size, ledger.done)) as delivery,
             ):
-                deliver(outgoing(transform(ledger.pending())), ledger.write, Progress(corpus.size, ledger.done))
+                delivery.send(outgoing(transform(ledger.pending())))
                 ledger.settle()
 
 
@@ -52,7 +54,8 @@ def _stream(records: Generator[Outgoing, None, None], stream: BinaryIO, total: i
         stream.write(record.line)
         stream.flush()
 
-    deliver(records, write, Progress(total))
+    with delivering(write, Progress(total)) as delivery:
+        delivery.send(records)
 
 
 def _entries(source: InputSpec, output: OutputSpec, settings: Mapping[str, Any]) -> Iterator[Entry]:
