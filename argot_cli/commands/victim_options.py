@@ -1,17 +1,16 @@
 """The options of every command that takes a victim."""
 
-import functools
 import math
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from argot_cli.commands.app import Decorator, option_group
+
 if TYPE_CHECKING:
     from argot_cli.victims.answers import Victim
     from argot_cli.victims.labels import LabelMap
-
-Handler = Callable[..., None]
+    from argot_cli.victims.spec import VictimSpec
 
 
 class _Positive(click.FloatRange):
@@ -86,14 +85,14 @@ label_map_option = click.option(
     help="Give the victim's name for each of the records' labels, as in 1=positive,0=negative.",
 )
 
-_SETTINGS = {
-    "batch_size": click.option(
+_SETTINGS = (
+    click.option(
         "--batch-size",
         metavar="N",
         type=click.IntRange(1, 65536),
         help="Most texts in one request.  [default: 64; HTTP: 32, or the dialect's]",
     ),
-    "concurrency": click.option(
+    click.option(
         "--concurrency",
         "--jobs",
         "concurrency",
@@ -101,7 +100,7 @@ _SETTINGS = {
         type=click.IntRange(1, 256),
         help="Requests under way at once; for a subprocess, how many copies run.  [default: 1; HTTP: 4]",
     ),
-    "timeout": click.option(
+    click.option(
         "--timeout",
         metavar="SECONDS",
         type=_Positive(),
@@ -109,22 +108,20 @@ _SETTINGS = {
         show_default=True,
         help="Longest wait for one reply. A subprocess has three times as long for its first.",
     ),
-    "retries": click.option(
+    click.option(
         "--retries",
         metavar="N",
         type=click.IntRange(0),
         help="Further tries for a request that fails.  [default: 3; HTTP: 6]",
     ),
-    "rate_limit": click.option(
-        "--rate-limit", metavar="N", type=_Positive(), help="Most requests a second, retries included."
-    ),
-    "dialect": click.option(
+    click.option("--rate-limit", metavar="N", type=_Positive(), help="Most requests a second, retries included."),
+    click.option(
         "--dialect",
         metavar="NAME|FILE",
         help="The HTTP victim's API, if not Argot's own: tei, hf-inference, oip, triton, tfserving, mlflow, vllm, "
         "openai-moderation, guard, guard-logprobs, or a TOML description.",
     ),
-    "params": click.option(
+    click.option(
         "--param",
         "params",
         metavar="NAME=VALUE",
@@ -132,7 +129,7 @@ _SETTINGS = {
         callback=_parse_params,
         help="Set a parameter of the dialect, such as model=NAME. Repeatable.",
     ),
-    "headers": click.option(
+    click.option(
         "--header",
         "headers",
         metavar="'NAME: VALUE'",
@@ -141,21 +138,21 @@ _SETTINGS = {
         help="Add an HTTP header; ${NAME} is filled from the environment. Repeatable. "
         "ARGOT_API_KEY, if set, is sent as a bearer token.",
     ),
-    "labels": click.option(
+    click.option(
         "--labels",
         metavar="NAME,...",
         multiple=True,
         callback=_parse_labels,
         help="The victim's labels, in the order of its outputs, where its replies do not name them all.",
     ),
-    "scores": click.option(
+    click.option(
         "--scores",
         type=click.Choice(["probabilities", "logits", "ignore"]),
         default="probabilities",
         show_default=True,
         help="What the victim's scores are; 'ignore' keeps only its best label.",
     ),
-    "thresholds": click.option(
+    click.option(
         "--threshold",
         "thresholds",
         metavar="[CATEGORY=]SCORE",
@@ -163,7 +160,8 @@ _SETTINGS = {
         callback=_parse_thresholds,
         help="Moderation: a text is flagged when this category, or any, reaches this score. Repeatable.",
     ),
-}
+    click.option("--restore", is_flag=True, help="Put argot-restore's filter in front of the victim."),
+)
 
 
 def _restoring(victim: "Victim") -> "Victim":
@@ -172,37 +170,31 @@ def _restoring(victim: "Victim") -> "Victim":
     return RestoredVictim(victim)
 
 
-def victim_options(*, required: bool = True) -> Callable[[Handler], Handler]:
+def _build(victim: str | None, restore: bool, **settings: Any) -> "VictimSpec | None":
+    if victim is None:
+        if restore:
+            raise click.UsageError("--restore needs --victim")
+        return None
+    from argot_cli.victims.spec import VictimSpec
+
+    spec = VictimSpec(victim, defence=_restoring if restore else None, **settings)
+    context = click.get_current_context()
+
+    @context.call_on_close
+    def own_up() -> None:
+        if spec.extra_texts > 0:
+            message = f"because of its faults, the victim was sent {spec.extra_texts} texts beyond the queries counted"
+            click.echo(f"{context.command.name}: {message}", err=True)
+
+    return spec
+
+
+def victim_options(*, required: bool = True) -> Decorator:
     """Pass the command one `victim`: a VictimSpec, or None if --victim is optional and absent."""
-    address_option = click.option(
+    address = click.option(
         "--victim",
         metavar="VICTIM",
         required=required,
         help="The classifier: cmd:COMMAND, an http(s):// URL, hf:MODEL, onnx:FOLDER or demo.",
     )
-    restore_option = click.option("--restore", is_flag=True, help="Put argot-restore's filter in front of the victim.")
-
-    def decorate(handler: Handler) -> Handler:
-        @functools.wraps(handler)
-        def with_victim(*arguments: Any, victim: str | None, restore: bool, **options: Any) -> None:
-            settings = {name: options.pop(name) for name in _SETTINGS}
-            if victim is None:
-                if restore:
-                    raise click.UsageError("--restore needs --victim")
-                return handler(*arguments, victim=None, **options)
-            from argot_cli.victims.spec import VictimSpec
-
-            spec = VictimSpec(victim, defence=_restoring if restore else None, **settings)
-            try:
-                return handler(*arguments, victim=spec, **options)
-            finally:
-                if spec.extra_texts > 0:
-                    name = click.get_current_context().command.name
-                    click.echo(f"{name}: faults made it send {spec.extra_texts} texts beyond its queries", err=True)
-
-        decorated: Handler = with_victim
-        for option in reversed([address_option, *_SETTINGS.values(), restore_option]):
-            decorated = option(decorated)
-        return decorated
-
-    return decorate
+    return option_group("victim", _build, address, *_SETTINGS)

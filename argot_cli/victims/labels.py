@@ -22,6 +22,7 @@ class LabelMap:
         self.mapping = dict(mapping or {})
         self._given: set[str] = set()
         self._met: Counter[str] = Counter()
+        self._sought: Counter[str] = Counter()
 
     def translate(self, label: str) -> str:
         """The victim's name for a label, unchecked."""
@@ -38,8 +39,14 @@ class LabelMap:
         self._check(name, prediction, self._met)
         return name
 
+    def target(self, label: str, prediction: Prediction) -> str:
+        """The same for a target. `see` the flips too: a misspelt target must not pass for a robust victim."""
+        name = self.named(label, prediction)
+        self._sought[name] += 1
+        return name
+
     def named(self, label: str, prediction: Prediction) -> str:
-        """The same for a target, or a label in an option."""
+        """The same for a label that only selects records."""
         name = self._victims_name(label, prediction)
         self._check(name, prediction, [name])
         return name
@@ -50,6 +57,9 @@ class LabelMap:
         strangers = len(missed) == len(self._met) and self._met.total() > 1
         if missed and (strangers or max(missed.values()) >= _FINAL_PATIENCE):
             raise ArgotError(self._doubt(max(missed, key=missed.__getitem__), self._met))
+        for name, count in self._sought.items():
+            if name not in self._given and count >= _FINAL_PATIENCE:
+                raise ArgotError(self._doubt(name, self._sought))
 
     def _victims_name(self, label: str, prediction: Prediction) -> str:
         name = self.translate(label)

@@ -19,8 +19,10 @@ _SENSITIVE = re.compile(r"key|token(?!i[sz]er)|secret|pass|pwd|auth|credential|b
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _CREDENTIALS = re.compile(r"[^/]*@|[^/:]*:(?!\d+/).*@")
 _OPTION = re.compile(r"--[a-z][a-z_-]*|-[A-Za-z]")
-_PLAIN_WORD = re.compile(r"[a-z_./:-]{1,40}|[\d.]{1,5}")
-_FILE_NAME = re.compile(r"(\.{0,2}/[\w./-]*)|[\w./-]+\.(py|sh|js|json|toml|onnx|bin|pt|pkl)")
+_SHORT_OPTIONS = ("-H", "-k", "-p", "-t", "-u")
+# Names such as reviews-bert-v2, and small numbers.
+_PLAIN_WORD = re.compile(r"([a-z]{1,14}|v?\d{1,4}[a-z]?)([_./:-]([a-z]{1,14}|v?\d{1,3}[a-z]?)){0,5}")
+_FILE_NAME = re.compile(r"[\w./-]+\.(py|sh|js|json|toml|onnx|bin|pt|pkl)")
 _OPAQUE_SEGMENT = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z\d]{16,}|[A-Za-z]{28,}")
 # Echoed error bodies often quote the start and the end of a key around a run of stars.
 _PARTLY_MASKED = re.compile(r"[\w-]{1,40}\*{4,}[\w-]{0,40}", re.ASCII)
@@ -85,12 +87,12 @@ class Secrets:
         return self.scrub(" ".join(word if MASK in word else shlex.quote(word) for word in shown))
 
     def _public_word(self, option: str, word: str) -> str:
-        if not (_SENSITIVE.search(option) or option in ("-H", "-k", "-p", "-t", "-u")) or _FILE_NAME.fullmatch(word):
-            if re.fullmatch(r"\w+://[^\s\[\]]+", word):
+        if not _SENSITIVE.search(option):
+            if re.fullmatch(r"\w+://\S+", word):
                 return self.public_url(word)
-            if _FILE_NAME.fullmatch(word) and not _SENSITIVE.search(option):
-                return PurePath(word).name
-            if _PLAIN_WORD.fullmatch(word) and not _SENSITIVE.search(word) and not _SENSITIVE.search(option):
+            if _FILE_NAME.fullmatch(word) or (word and os.path.lexists(word)):
+                return PurePath(word).name or word
+            if _PLAIN_WORD.fullmatch(word) and not _SENSITIVE.search(word) and option not in _SHORT_OPTIONS:
                 return word
         self.add(word)
         # The word may be a whole script, as after `sh -c`.

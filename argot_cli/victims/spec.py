@@ -56,6 +56,21 @@ class VictimSpec:
             raise UsageError("--dialect and --header are for an HTTP victim")
         if self.params and not self.dialect:
             raise UsageError("--param needs --dialect")
+        self.name = " ".join([self.name, *map(self._secrets.scrub, self._qualifiers())])
+
+    def _qualifiers(self) -> Iterator[str]:
+        """The options that change the verdicts, and so make it another victim."""
+        if self.dialect:
+            yield f"--dialect {Path(self.dialect).name}"
+        for name, value in self.params.items():
+            if name in ("model", "output", "signature", "safe", "unsafe"):
+                yield f"--param {name}={value}"
+        if self.labels:
+            yield f"--labels {','.join(self.labels)}"
+        if self.scores != "probabilities":
+            yield f"--scores {self.scores}"
+        for category, threshold in self.thresholds.items():
+            yield f"--threshold {category}={threshold:g}" if category else f"--threshold {threshold:g}"
 
     @property
     def restore(self) -> bool:

@@ -1,0 +1,17 @@
+import contextlib
+
+import pytest
+
+from tests.victims.server import Server
+
+
+@pytest.fixture
+def serve():
+    with contextlib.ExitStack() as servers:
+        yield lambda *arguments: servers.enter_context(Server(*arguments))
+
+
+@pytest.fixture(autouse=True)
+def plain_environment(monkeypatch):
+    monkeypatch.delenv("ARGOT_API_KEY", raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -1,0 +1,83 @@
+"""A subprocess victim that misbehaves on request: scripted.py HABIT [JOURNAL]."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import toy
+
+HABIT = sys.argv[1]
+JOURNAL = Path(sys.argv[2] if len(sys.argv) > 2 else os.devnull)
+
+
+def note(*words):
+    with JOURNAL.open("a") as journal:
+        print(*words, file=journal)
+
+
+def start():
+    note("start", os.getpid())
+    if HABIT == "stillborn":
+        sys.exit("CUDA is out of memory")
+    if HABIT == "indiscreet":
+        sys.exit(f"cannot log in with {sys.argv[3:]} or {os.environ['SERVICE_TOKEN']}")
+    if HABIT == "banner":
+        print('Loading…\n\n{"level": "info"}\nready', end="")
+    if HABIT.startswith("family"):
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        note("grandchild", subprocess.Popen(["sleep", "600"]).pid)
+
+
+def misbehave(texts, number):
+    poisoned = any(toy.POISON in text for text in texts)
+    if HABIT in ("crash", "family-crash") or (HABIT == "frail" and number) or (HABIT == "poison-crash" and poisoned):
+        print("segfault in layer 7", file=sys.stderr)
+        os._exit(7)
+    if HABIT in ("hang", "family-hang") or (HABIT == "poison-hang" and poisoned):
+        time.sleep(600)
+    if HABIT == "flood":
+        sys.stderr.write("x" * 3_000_000)
+    if HABIT == "chatty":
+        print("working on", len(texts))
+    if HABIT == "slow-and-chatty" and JOURNAL.read_text().count("request") == 1:
+        print("warming up")
+        time.sleep(2.5)
+
+
+def reply(texts):
+    poisoned = [toy.POISON in text for text in texts]
+    scores = [toy.scores(text) for text in texts]
+    categories = [toy.categories(text) for text in texts]
+    nan = dict.fromkeys(toy.LABELS, float("nan"))
+    return {
+        "labels": {"labels": [toy.label(text) for text in texts]},
+        "numbers": {"labels": [toy.LABELS.index(toy.label(text)) for text in texts]},
+        "rows": {"scores": [toy.row(text) for text in texts]},
+        "lone": {"scores": [toy.row(text)[1] for text in texts]},
+        "logits": {"scores": [{"negative": -4.0, "positive": toy.logit(text) - 4} for text in texts]},
+        "categories": {"scores": categories},
+        "verdict": {"scores": categories, "flagged": [each["insult"] > 0.2 for each in categories]},
+        "bare-verdict": {"flagged": [each["insult"] > 0.2 for each in categories]},
+        "nan": {"scores": [nan] * len(texts)},
+        "short": {"scores": scores[1:]},
+        "poison-nan": {"scores": [nan if bad else each for bad, each in zip(poisoned, scores, strict=True)]},
+        "poison-error": {"error": "cannot tokenise"} if any(poisoned) else {"scores": scores},
+        "poison-refuse": {
+            "scores": [None if bad else each for bad, each in zip(poisoned, scores, strict=True)],
+            "errors": ["cannot tokenise" if bad else None for bad in poisoned],
+        },
+    }.get(HABIT, {"scores": scores})
+
+
+start()
+for number, line in enumerate(sys.stdin):
+    texts = json.loads(line)["texts"]
+    note("request", len(texts), os.getpid())
+    misbehave(texts, number)
+    written = "all good, thanks" if HABIT == "prose" else json.dumps(reply(texts))
+    sys.stdout.write(f"{written}\n" * (1 + (HABIT == "stutter")))
+note("end")

@@ -1,0 +1,119 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from argot_cli.errors import VictimError
+from argot_cli.victims.answers import FLAGGED, UNFLAGGED
+from argot_cli.victims.scoring import Scoring
+from tests.victims import toy
+from tests.victims.support import assert_all_failed, assert_toy_predictions, attack, rank, scripted
+
+NAMES = ("--labels", "negative,positive")
+
+
+@pytest.mark.parametrize(("habit", "options"), [("rows", NAMES), ("lone", NAMES), ("logits", ("--scores", "logits"))])
+def test_scores_in_other_forms(habit, options):
+    assert_toy_predictions(rank(scripted(habit), *options).records)
+
+
+@pytest.mark.parametrize(("habit", "options"), [("numbers", NAMES), ("logits", ("--scores", "ignore"))])
+def test_labels_alone(habit, options):
+    assert_toy_predictions(rank(scripted(habit), *options).records, scores=False)
+
+
+@pytest.mark.parametrize(
+    ("habit", "options", "fix"),
+    [
+        ("logits", (), "--scores logits"),
+        ("categories", (), "--threshold"),
+        ("lone", (), "--labels NO,YES"),
+        ("categories", ("--threshold", "hate=0.5"), "no category hate for --threshold, only insult, spam"),
+        ("labels", ("--threshold", "0.5"), "no scores for --threshold"),
+    ],
+)
+def test_scores_that_cannot_be_read_rightly_are_refused(habit, options, fix):
+    assert_all_failed(rank(scripted(habit), *options, status=1), fix)
+
+
+def test_one_threshold_over_exclusive_classes_does_not_pass_for_robustness():
+    result = attack(scripted("plain"), "--threshold", 0.5, records=[{"text": toy.BAD * 3}], status=1)
+    assert "flags every text" in result.records[0]["attack"]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("habit", "options", "limit"),
+    [("categories", ("--threshold", "insult=0.6"), 0.6), ("verdict", (), 0.2), ("bare-verdict", (), 0.2)],
+)
+def test_moderation_ends_when_the_text_is_no_longer_flagged(habit, options, limit):
+    records = [{"text": "这家酒店的房间很好，但是服务太差了"}, {"text": "好好买"}]
+    flagged, clean = (record["attack"] for record in attack(scripted(habit), *options, records=records).records)
+    assert (flagged["status"], flagged["original"]["label"], flagged["label"]) == ("success", FLAGGED, UNFLAGGED)
+    assert toy.categories(flagged["text"])["insult"] < limit
+    assert (clean["status"], clean["reason"]) == ("skipped", "not flagged")
+
+
+def test_a_threshold_makes_a_moderator_of_a_model_folder():
+    records = rank("demo", "--threshold", "negative=0.3").records
+    assert [record["prediction"]["label"] for record in records[:2]] == [UNFLAGGED, FLAGGED]
+
+
+@pytest.mark.parametrize("habit", ["plain", "labels"])
+@pytest.mark.parametrize("ours", [(1, 0), ("good", "bad")])
+def test_foreign_labels_are_an_error_that_names_both_sets(habit, ours):
+    records = [{"text": toy.GOOD, "label": ours[0]}, {"text": toy.BAD, "label": ours[1]}]
+    result = attack(scripted(habit), records=records, status=1)
+    for word in (*map(str, ours), "negative, positive", "--label-map"):
+        assert word in result.stderr
+
+
+def test_mapped_labels_and_numbers_match():
+    records = [{"text": toy.BAD, "label": "bad"}, {"text": toy.BAD, "label": 1}, {"text": toy.BAD, "label": "0"}]
+    result = attack(scripted("numbers"), "--label-map", "bad=0", records=records)
+    assert [record["attack"]["status"] for record in result.records] == ["success", "skipped", "success"]
+
+
+def test_a_misspelt_target_does_not_pass_for_robustness():
+    result = attack(scripted("labels"), "--target", "postive", "--max-queries", 3, records=toy.corpus(5), status=1)
+    assert "never given the label 'postive'" in result.stderr
+
+
+def test_a_target_that_only_flips_reach_is_no_error():
+    result = attack(scripted("labels"), "--target", "positive", records=toy.corpus(5))
+    assert {record["attack"]["status"] for record in result.records} == {"success"}
+
+
+def test_a_victim_that_misses_a_whole_class_is_believed_once_its_labels_are_stated():
+    records = [record | {"label": "positive"} for record in toy.corpus(5)]
+    assert "--labels" in attack(scripted("labels"), records=records, status=1).stderr
+    assert {each["attack"]["status"] for each in attack(scripted("labels"), *NAMES, records=records).records} == {
+        "skipped"
+    }
+
+
+unit = st.integers(0, 1000).map(lambda thousandths: thousandths / 1000)
+
+
+@given(unit, unit, unit, unit.filter(bool), st.booleans())
+def test_a_moderation_margin_rises_with_a_score_and_has_the_verdicts_sign(low, high, other, threshold, verdict):
+    for thresholds, flagged in (({"a": threshold, None: 0.5}, None), ({}, verdict)):
+        scoring = Scoring("probabilities", (), thresholds)
+        predictions = [scoring.predict({"a": score, "b": other}, None, flagged) for score in sorted((low, high))]
+        margins = [each.logits[FLAGGED] - each.logits[UNFLAGGED] for each in predictions]
+        assert margins == sorted(margins)
+        assert [margin >= 0 for margin in margins] == [each.label == FLAGGED for each in predictions]
+
+
+leaves = st.none() | st.booleans() | st.integers(-3, 3) | st.floats() | st.sampled_from(["", "a", "0"])
+keys = st.sampled_from(["label", "score", "0", "a"])
+anything = st.recursive(leaves, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner), max_leaves=6)
+
+
+@given(anything, anything, st.none() | anything)
+def test_any_json_gives_a_prediction_or_a_clear_error(scores, label, flagged):
+    for scale in ("probabilities", "logits", "ignore"):
+        for labels, thresholds in (((), {}), (("a", "b"), {}), (("a", "b"), {"b": 0.5})):
+            try:
+                prediction = Scoring(scale, labels, thresholds).predict(scores, label, flagged)
+            except VictimError:
+                continue
+            assert prediction.logits is None or prediction.label in prediction.logits
