@@ -41,8 +41,9 @@ class Command(click.Command):
         ]
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        kwargs.setdefault("prog_name", self.name)
         with orderly_ending(str(self.name)):
-            return super().main(*args, **{"prog_name": self.name} | kwargs)
+            return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

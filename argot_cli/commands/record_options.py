@@ -20,10 +20,14 @@ def _checked_encoding(ctx: click.Context, parameter: click.Parameter, name: str)
 
 
 def _output_spec(path: Path | None, resume: bool, force: bool, sample: int | None) -> OutputSpec:
+    from argot_cli.records.files import is_stream
+
     if str(path) == STDIN:
         path = None
     if path is None and (resume or force):
         raise click.UsageError(f"{'--resume' if resume else '--force'} needs --output FILE")
+    if resume and path is not None and is_stream(path):
+        raise click.UsageError(f"--resume needs a file, and {path} is a pipe or a device")
     if resume and force:
         raise click.UsageError("--resume keeps the output and --force discards it: give one of them")
     if path is not None and path.suffix == ".gz":

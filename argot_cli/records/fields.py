@@ -9,7 +9,7 @@ from argot_cli.records.entry import Entry
 
 MISSING: Any = object()
 
-DERIVED = ("words", "prediction", "rank", "attack", "variant", "restore")
+DERIVED = ("words", "prediction", "attack", "variant", "restore")
 """The fields that describe one particular `text`."""
 
 _WHOLE_NUMBER = re.compile(r"-?[0-9]+\.0+")

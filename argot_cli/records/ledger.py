@@ -7,6 +7,7 @@ Line n of the file is always record n of the run. New records are appended. Seco
 import os
 from collections.abc import Iterator, Mapping
 from io import FileIO
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +57,8 @@ class Ledger:
             if record["attack"].get("status") == "error":
                 self._failed.add(index)
             self._written += 1
+        if not self._written and not self._manifest.exists() and not self._starts_like_a_run():
+            raise self._refusal("it does not hold an attack run")
 
     def write(self, record: Outgoing) -> None:
         path = self._journal if record.position < self._written else self._path
@@ -103,15 +106,18 @@ class Ledger:
             else:
                 yield line
 
+    def _starts_like_a_run(self) -> bool:
+        """Whether a file with no whole line is empty, or a torn start of the first record."""
+        torn = self._path.read_bytes() if self._path.exists() else b""
+        first = b"".join(codec.dumps(entry.fields)[:-2] for entry in islice(self._corpus, 1))
+        return first.startswith(torn[: len(first) or None])
+
     def _check_run(self, attack: dict[str, Any]) -> None:
-        if self._manifest.exists():
-            earlier = _parsed(self._manifest.read_bytes())
-            if earlier.get("input") != self._corpus.digest:
-                raise self._refusal("the input, or its --sample, has changed")
-            settings = earlier.get("settings", {})
-        else:
-            # The file was copied or moved alone: its records know most of the settings.
-            settings = attack | attack.get("run", {})
+        # A file that was copied or moved has no manifest, but its records know most of the settings.
+        manifest = _parsed(self._manifest.read_bytes()) if self._manifest.exists() else {}
+        if manifest.get("input", self._corpus.digest) != self._corpus.digest:
+            raise self._refusal("the input, or its --sample, has changed")
+        settings = manifest.get("settings", {}) | attack | attack.get("run", {})
         changes = [
             f"{name} was {settings[name]!r} and is now {value!r}"
             for name, value in self._settings.items()

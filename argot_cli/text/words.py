@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from argot_cli.errors import RecordError, UsageError
 
@@ -80,7 +80,7 @@ def cut_words(text: str, segmenter: Segmenter) -> list[dict[str, Any]]:
     return [{"text": word, "start": end, "end": (end := end + len(word))} for word in segmenter(text)]
 
 
-def are_words(value: Any) -> bool:
+def are_words(value: Any) -> TypeGuard[list[dict[str, Any]]]:
     """Whether a record's `words` is Argot's own field, and not one of the user's with that name."""
     return isinstance(value, list) and all(isinstance(word, dict) and "start" in word for word in value)
 

@@ -1,0 +1,74 @@
+"""What every row measures with."""
+
+import json
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from tools.speed.corpora import Corpora
+from tools.speed.measure import Cost, MeasurementError, measure
+
+ARENA_VICTIM = "reviews-char-cnn"
+
+WORKLOADS = {
+    "segment": "argot-segment",
+    "rank": "argot-rank --victim demo",
+    "perturb": "argot-perturb",
+    "variants": "argot-perturb --variants 1",
+    "attack": "argot-attack --victim demo",
+    "eval": "argot-eval",
+    "restore": "argot-restore",
+}
+
+_MOST_ATTACKED_FOR_EVAL = 1000
+
+
+class Bench:
+    def __init__(self, arena: Path, peers: Path, folder: Path, scale: float) -> None:
+        self.arena = arena
+        self.folder = folder
+        self.corpora = Corpora(arena, folder)
+        self._peers = peers
+        self._scale = scale
+        self._costs: dict[tuple[str, Path], Cost] = {}
+
+    def scaled(self, count: int) -> int:
+        return max(1, round(count * self._scale))
+
+    @property
+    def peer_python(self) -> Path:
+        python = self._peers / "bin/python"
+        if not python.exists():
+            raise MeasurementError(f"{python} is missing: run `make peers`")
+        return python
+
+    def cost(self, workload: str, corpus: Path) -> Cost:
+        """Measured once, however many rows show it."""
+        if (workload, corpus) not in self._costs:
+            command = shlex.split(WORKLOADS[workload])
+            if workload == "attack":
+                cost = measure([*command, corpus], self.attacks(corpus))
+            else:
+                cost = measure([*command, self._attacks_for_eval(corpus) if workload == "eval" else corpus])
+            self._costs[workload, corpus] = cost
+        return self._costs[workload, corpus]
+
+    def attacks(self, corpus: Path) -> Path:
+        return corpus.with_suffix(".attacks.jsonl")
+
+    def referee(self, count: int, options: Sequence[str] = ()) -> dict[str, Any]:
+        verdict = self.folder / "verdict.json"
+        measure([sys.executable, self.arena / "referee", ARENA_VICTIM, "-n", str(count), *options], verdict)
+        figures: dict[str, Any] = json.loads(verdict.read_bytes())
+        return figures
+
+    def _attacks_for_eval(self, corpus: Path) -> Path:
+        """Real attack records, as many as the corpus has. A large corpus repeats a smaller run, as shards would."""
+        count = corpus.read_bytes().count(b"\n")
+        attacked = corpus if count <= _MOST_ATTACKED_FOR_EVAL else self.corpora.reviews(_MOST_ATTACKED_FOR_EVAL)
+        self.cost("attack", attacked)
+        shards = corpus.with_suffix(".shards.jsonl")
+        shards.write_bytes(self.attacks(attacked).read_bytes() * max(1, count // _MOST_ATTACKED_FOR_EVAL))
+        return shards
