@@ -5,4 +5,4 @@ from argot_cli.perturb.pinyin import SoundKind
 
 class Dialect(SoundKind):
     name = "dialect"
-    initials = (("n", "l"), ("f", "h"), ("f", "hu"))
+    initials = (("n", "l"), ("f", "h"), ("f", "hu"), ("fei", "hui"), ("fen", "hun"), ("feng", "hong"))

@@ -1,0 +1,130 @@
+"""Undoing disguises: the reader's n-gram model proposes what a text was, and a small network judges each guess."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from argot_cli.defence.restoring import CERTAINTY
+from argot_cli.defence.restoring.draft import Draft
+from argot_cli.defence.restoring.evidence import climate_of, evidence
+from argot_cli.defence.restoring.guesser import Guesser
+from argot_cli.defence.restoring.guesses import Guesses, Move
+from argot_cli.defence.restoring.judge import Judge
+from argot_cli.defence.restoring.literal import CustomTable, invisible_characters, traditional_characters
+from argot_cli.defence.restoring.substitutions import kind_of
+from argot_cli.perturb.kind import Substitute
+from argot_cli.perturb.ngrams import Scores, load_ngrams
+from argot_cli.perturb.protection import Protection, protected_by_default
+from argot_cli.records.entry import Entry
+from argot_cli.records.fields import with_text
+from argot_cli.text.edits import Edit, apply_edits, edit_fields
+from argot_cli.victims.answers import Answer, Victim
+
+ROUNDS = 4
+CHARACTERS_AT_ONCE = 8000
+
+_ADDRESS = re.compile(r"[@＠]|://|www\.", re.IGNORECASE)
+
+
+class Restorer:
+    """A text's edits depend on that text alone. Threads may share a restorer."""
+
+    def __init__(
+        self,
+        certainty: float = CERTAINTY,
+        protection: Protection | None = None,
+        substitutions: Iterable[tuple[str, Substitute]] = (),
+    ) -> None:
+        """An edit is made if the judge gives it at least this probability. `substitutions` are the user's own."""
+        self._least_odds = math.log(certainty / (1 - certainty))
+        self._protection = protection or Protection(())
+        self._ngrams = load_ngrams()
+        self._custom = CustomTable(substitutions, self._ngrams)
+        self._guesser, self._judge = Guesser(self._ngrams), Judge()
+
+    def restore(self, text: str) -> list[Edit]:
+        return self.restore_all([text])[0]
+
+    def restore_all(self, texts: Sequence[str]) -> list[list[Edit]]:
+        """The same for many texts, and many times as fast."""
+        return [sorted(edits) for batch in _batches(texts) for edits in self._restored(batch).edits]
+
+    def restored_texts(self, texts: Sequence[str]) -> list[str]:
+        return list(map(apply_edits, texts, self.restore_all(texts)))
+
+    def restore_entries(self, entries: Sequence[Entry]) -> None:
+        for entry, edits in zip(entries, self.restore_all([entry.text for entry in entries]), strict=True):
+            if edits:
+                entry.fields = with_text(entry.fields, apply_edits(entry.text, edits))
+            entry.fields["restore"] = {"original": entry.text, "edits": edit_fields(entry.text, edits)}
+
+    def _restored(self, texts: Sequence[str]) -> Draft:
+        draft = Draft(texts, self._ngrams)
+        for text, first in zip(texts, draft.starts, strict=True):
+            for start, end in self._protected(text):
+                draft.close(first + start, first + end)
+        draft.apply(self._custom.changes(draft))
+        draft.apply(invisible_characters(draft))
+        draft.fresh = draft.open.copy()
+        climate = None
+        for _ in range(ROUNDS):
+            guesses = self._guesser.guesses(draft)
+            if climate is None:
+                climate = climate_of(draft, guesses)
+            odds = self._judge.log_odds(evidence(self._ngrams, draft, guesses, climate))
+            changes = list(self._surest(guesses, odds, len(draft.ids)))
+            if not changes:
+                break
+            draft.apply(changes)
+        draft.apply(traditional_characters(draft, self._ngrams))
+        return draft
+
+    def _protected(self, text: str) -> Iterator[tuple[int, int]]:
+        """Numerals and letters are open here, unlike in an attack: they may be the disguise."""
+        yield from self._protection.spans(text)
+        if _ADDRESS.search(text):
+            yield from (span for span in protected_by_default(text) if _ADDRESS.search(text, span[0], span[1] + 2))
+
+    def _surest(self, guesses: Guesses, odds: Scores, places: int) -> Iterator[Edit]:
+        """Of guesses that touch, only the surest: the others are guessed again beside it, in the next round."""
+        sure = np.flatnonzero(odds >= self._least_odds)
+        taken = bytearray(places)
+        characters = self._ngrams.alphabet.characters
+        for start, width, length, to, move, _, clues, _ in guesses[
+            sure[np.argsort(-odds[sure], kind="stable")]
+        ].tolist():
+            if not any(taken[start - 1 : start + width + 1]):
+                taken[start : start + width] = b"\1" * width
+                written = "".join(map(chr, characters[to[:length]]))
+                if move > Move.PAIR:
+                    yield Edit(start, start + width, written, Move(move).name.lower())
+                else:
+                    for step, character in enumerate(written):
+                        yield Edit(start + step, start + step + 1, character, kind_of(*clues[2 * step : 2 * step + 2]))
+
+
+def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    first = characters = 0
+    for end, text in enumerate(texts, 1):
+        characters += len(text) + 1
+        if characters >= CHARACTERS_AT_ONCE or end == len(texts):
+            yield texts[first:end]
+            first, characters = end, 0
+
+
+class RestoredVictim:
+    """A victim that sees each text only after it is restored."""
+
+    def __init__(self, victim: Victim, restorer: Restorer | None = None) -> None:
+        self._victim = victim
+        self._restorer = restorer or Restorer()
+        self.batch_size = victim.batch_size
+        self.concurrency = victim.concurrency
+
+    def predict(self, texts: Sequence[str]) -> list[Answer]:
+        return self._victim.predict(self._restorer.restored_texts(texts))
+
+    def close(self) -> None:
+        self._victim.close()

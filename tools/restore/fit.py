@@ -1,0 +1,93 @@
+"""Fit the restorer's judge on disguised copies of the texts that the n-gram model has not counted."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+from argot_cli.defence.restoring.draft import Draft
+from argot_cli.defence.restoring.evidence import climate_of, evidence
+from argot_cli.defence.restoring.guesser import Guesser
+from argot_cli.defence.restoring.judge import JUDGE
+from argot_cli.perturb.ngrams import Scores, load_ngrams
+from argot_cli.perturb.script import to_simplified
+from tools.restore.examples import Example, LooseDisguiser, argot_variants
+from tools.tables.sources import read_corpus
+
+HIDDEN = (96, 48)
+EPOCHS = 6
+BATCH = 1024
+LONGEST_TEXT = 300
+
+
+def examples(texts: Sequence[str], seed: int) -> Iterator[Example]:
+    yield from (Example(text, ()) for text in texts)
+    mixes = (("default", 0.03), ("default", 0.1), ("default", 0.25), ("all", 0.08))
+    for number, (kinds, rate) in enumerate(mixes):
+        yield from argot_variants(texts, kinds, rate, seed * len(mixes) + number)
+    loose = LooseDisguiser(seed)
+    yield from (loose.example(text, rate) for rate in (0.03, 0.1) for text in texts)
+
+
+def labelled_evidence(batch: Sequence[Example], guesser: Guesser) -> tuple[Scores, NDArray[np.bool_]]:
+    ngrams = load_ngrams()
+    draft = Draft([example.text for example in batch], ngrams)
+    guesses = guesser.guesses(draft)
+    offsets = [example.original_offsets() for example in batch]
+    originals = [ngrams.encode(example.original).tolist() for example in batch]
+    right = []
+    for start, width, length, to in guesses[["start", "width", "length", "to"]].tolist():
+        owner, offset = draft.owner[start], draft.offset[start]
+        first, end = offsets[owner][offset], offsets[owner][offset + width]
+        right.append(min(first, end) >= 0 and originals[owner][first:end] == to[:length].tolist())
+    return evidence(ngrams, draft, guesses, climate_of(draft, guesses)), np.array(right)
+
+
+def fit(rows: Scores, right: NDArray[np.bool_], seed: int) -> list[Scores]:
+    """Each layer's weights and bias. The first takes the evidence as it comes, unscaled."""
+    torch.manual_seed(seed)
+    mean, spread = rows.mean(axis=0, dtype=float).astype(np.float32), rows[::7].std(axis=0) + np.float32(1e-2)
+    rows -= mean
+    rows /= spread
+    inputs, wanted = torch.from_numpy(rows), torch.from_numpy(right).float()
+    sizes = (rows.shape[1], *HIDDEN, 1)
+    layers = [nn.Linear(before, after) for before, after in zip(sizes, sizes[1:], strict=False)]
+    network = nn.Sequential(*[part for layer in layers for part in (layer, nn.ReLU())][:-1])
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=EPOCHS * -(-len(rows) // BATCH))
+    for _ in range(EPOCHS):
+        for batch in torch.randperm(len(rows)).split(BATCH):
+            optimiser.zero_grad()
+            torch.autograd.backward(
+                nn.functional.binary_cross_entropy_with_logits(network(inputs[batch])[:, 0], wanted[batch])
+            )
+            optimiser.step()
+            schedule.step()
+    arrays = [array for layer in layers for array in (layer.weight.detach().numpy().T, layer.bias.detach().numpy())]
+    arrays[0] = arrays[0] / spread[:, None]
+    arrays[1] = arrays[1] - mean @ arrays[0]
+    return arrays
+
+
+def fit_judge(texts: Sequence[str], seed: int) -> None:
+    pieces = [to_simplified(text[at : at + LONGEST_TEXT]) for text in texts for at in range(0, len(text), LONGEST_TEXT)]
+    made, guesser = list(examples(pieces, seed)), Guesser(load_ngrams())
+    parts = [labelled_evidence(made[first : first + 100], guesser) for first in range(0, len(made), 100)]
+    rows, right = map(np.concatenate, zip(*parts, strict=True))
+    print(f"{len(made)} texts, {len(rows)} guesses, {right.sum()} of them right")
+    np.savez(JUDGE, *fit(rows, right, seed))
+
+
+@click.command(help=__doc__)
+@click.argument("corpora", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--seed", default=0, help="Decides the disguises and the training.")
+def main(corpora: tuple[Path, ...], seed: int) -> None:
+    fit_judge([text for path in corpora for text in read_corpus(path).held_out], seed)
+
+
+if __name__ == "__main__":
+    main()

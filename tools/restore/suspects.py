@@ -1,0 +1,67 @@
+"""Build the table of what each character may stand for: the disguises' own tables turned round, and slips of pinyin."""
+
+from collections import defaultdict
+
+import numpy as np
+from rapidfuzz.distance import OSA
+
+from argot_cli.defence.restoring.substitutions import (
+    ACCENT,
+    CONFUSED,
+    OTHER_TONE,
+    SAME_TONE,
+    SLIP,
+    SUSPECT,
+    SUSPECTS,
+    log_prior,
+)
+from argot_cli.perturb.dialect import Dialect
+from argot_cli.perturb.glyph import Glyph
+from argot_cli.perturb.ngrams import UNKNOWN, load_ngrams
+from argot_cli.perturb.pinyin import Pinyin
+from argot_cli.perturb.readings import all_readings
+
+SUSPECTS_A_CHARACTER = 48
+RARE_READING = 0.1
+
+
+def near_sounds(sound: str, sounds: list[str]) -> dict[str, float]:
+    near = {other: SLIP for other in sounds if OSA.distance(sound, other) == 1}
+    near |= dict.fromkeys(Dialect().confused_with(sound), ACCENT)
+    return near | dict.fromkeys(Pinyin().confused_with(sound), CONFUSED) | {sound: OTHER_TONE}
+
+
+def main() -> None:
+    ngrams = load_ngrams()
+    characters = list(map(chr, ngrams.alphabet.characters))
+    said = defaultdict(list)
+    for number, character in enumerate(characters):
+        for reading in all_readings(character):
+            said[reading.sound].append((number, reading))
+    near = {sound: near_sounds(sound, list(said)) for sound in said}
+    looks: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    for original, (to, likeness) in Glyph().pairs():
+        first, second = ngrams.alphabet.ids_of(original + to)
+        looks[second][first] = looks[first][second] = likeness
+
+    table = np.zeros((len(characters), SUSPECTS_A_CHARACTER), SUSPECT)
+    table["original"] = UNKNOWN
+    for seen in range(UNKNOWN + 1, len(characters)):
+        sound, shape = np.zeros((2, len(characters)), np.float32)
+        for heard in all_readings(characters[seen]):
+            for other, closeness in near[heard.sound].items():
+                for original, reading in said.get(other, ()):
+                    likeness = SAME_TONE if reading[:2] == heard[:2] else closeness
+                    likeness -= 0.3 * (min(heard.share, reading.share) < RARE_READING)
+                    sound[original] = max(sound[original], likeness)
+        shape[list(looks[seen])] = list(looks[seen].values())
+        originals = np.setdiff1d(np.flatnonzero(sound + shape), [UNKNOWN, seen])
+        chances = ngrams.frequency[originals] + 2 * log_prior(sound[originals], shape[originals])
+        best = originals[np.argsort(-chances, kind="stable")[:SUSPECTS_A_CHARACTER]]
+        row = table[seen, : len(best)]
+        row["original"], row["sound"], row["shape"] = best, (sound[best] * 100).round(), (shape[best] * 100).round()
+    np.save(SUSPECTS, table)
+
+
+if __name__ == "__main__":
+    main()
