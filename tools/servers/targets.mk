@@ -4,7 +4,7 @@ SERVERS_VENV := .venv-servers
 
 $(SERVERS_VENV)/.installed: tools/servers/requirements.txt
 	$(PYTHON) -m venv $(SERVERS_VENV)
-	$(SERVERS_VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	$(SERVERS_VENV)/bin/pip install --quiet --disable-pip-version-check --no-deps --no-compile --requirement $<
 	touch $@
 
 test-servers: dev $(SERVERS_VENV)/.installed ## test the dialects against real MLServer and MLflow processes
