@@ -2,10 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from argot_cli.errors import UsageError
 from argot_cli.report import wording
@@ -120,38 +120,39 @@ def differences(before: Standing, after: Standing, allowed: Collection[str]) -> 
 
 def compare(before: Standing, after: Standing, significance: float, tolerance: float) -> list[Comparison]:
     """Every measure is a share, so one exact test serves them all, at any sample size and with any ties."""
-    rising = {
-        "success": (
-            f"success{wording.within(after.budget)}",
-            rate_of(before.within_budget, before.attacked),
-            rate_of(after.within_budget, after.attacked),
-        )
-    }
-    # Mood's median test: cut both runs at their pooled median cost, and compare the shares below it.
-    attacked = before.attacked + after.attacked
-    if (cut := halving_cost(Counter(before.permille) + Counter(after.permille), attacked)) is not None:
-        shares = [rate_of(at_most(run.permille, cut), run.attacked) for run in (before, after)]
-        measure = f"flips{wording.within(Budget(perturbation=cut / PERMILLE))} (the median cost)"
-        rising["median_perturbation"] = (measure, shares[0], shares[1])
-    if (cut := halving_cost(Counter(before.queries) + Counter(after.queries), attacked)) is not None:
-        shares = [rate_of(at_most(run.queries, cut), run.attacked) for run in (before, after)]
-        rising["median_queries"] = (
-            f"flips{wording.within(Budget(queries=cut))} (the median cost)",
-            shares[0],
-            shares[1],
-        )
-    falling = {}
-    if before.accuracy.of and after.accuracy.of:
-        falling["clean_accuracy"] = ("clean accuracy", before.accuracy, after.accuracy)
-    else:
-        # With no labels, a model that stops flagging shows only in how much --only-label skips.
-        shares = [rate_of(run.attacked, run.attacked + run.skipped) for run in (before, after)]
-        falling["attacked_share"] = ("the share of records attacked", shares[0], shares[1])
-
-    worsening = [(old, new) for _, old, new in rising.values()] + [(new, old) for _, old, new in falling.values()]
+    measures = list(_measures(before, after))
+    worsening = [(old, new) if worse == "higher" else (new, old) for _, _, old, new, worse in measures]
     chances = holm([chance_of_rise(low, high) for low, high in worsening])
     gaps = [high.count / high.of - low.count / low.of for low, high in worsening]
     return [
-        Comparison(name, *shares, chance, regressed=chance <= significance and gap > tolerance + 1e-12)
-        for (name, shares), chance, gap in zip((rising | falling).items(), chances, gaps, strict=True)
+        Comparison(name, words, old, new, chance, regressed=chance <= significance and gap > tolerance + 1e-12)
+        for (name, words, old, new, _), chance, gap in zip(measures, chances, gaps, strict=True)
     ]
+
+
+def _measures(before: Standing, after: Standing) -> Iterator[tuple[str, str, Rate, Rate, Literal["higher", "lower"]]]:
+    def of_attacked(old: int, new: int) -> tuple[Rate, Rate]:
+        return rate_of(old, before.attacked), rate_of(new, after.attacked)
+
+    yield (
+        "success",
+        f"success{wording.within(after.budget)}",
+        *of_attacked(before.within_budget, after.within_budget),
+        "higher",
+    )
+    # Mood's median test. The cut comes from both runs' flips pooled, so choosing it favours neither; the shares
+    # are of all attacked texts, so a model that is flipped less often cannot look cheaper for it.
+    for name, old, new in (
+        ("perturbation", before.permille, after.permille),
+        ("queries", before.queries, after.queries),
+    ):
+        if (cut := halving_cost(Counter(old) + Counter(new))) is not None:
+            median = Budget(queries=cut) if name == "queries" else Budget(perturbation=cut / PERMILLE)
+            words = f"success{wording.within(median)} (a flip's median cost)"
+            yield f"median_{name}", words, *of_attacked(at_most(old, cut), at_most(new, cut)), "higher"
+    if before.accuracy.of and after.accuracy.of:
+        yield "clean_accuracy", "clean accuracy", before.accuracy, after.accuracy, "lower"
+    else:
+        # With no labels, a model that stops flagging shows only in how much --only-label skips.
+        then, now = (rate_of(run.attacked, run.attacked + run.skipped) for run in (before, after))
+        yield "attacked_share", "the share of records attacked", then, now, "lower"

@@ -134,7 +134,8 @@ def _limit_checks(summary: Summary, gates: Gates, replay: Replay | None) -> Iter
 
 def _limit_check(name: str, holds: bool, measure: str, rate: Rate, bound: str, limit: float) -> Check:
     figure = f"{measure} is {wording.percent(rate.rate)} ({wording.fraction(rate)})"
-    standing = f"{'which meets' if holds else 'past'} the {bound} of {wording.limit_percent(limit)}"
+    side = "which meets" if holds else "past" if bound == "maximum" else "under"
+    standing = f"{side} the {bound} of {wording.limit_percent(limit)}"
     return Check(name, "passed" if holds else "failed", f"{figure}, {standing}")
 
 

@@ -1,18 +1,16 @@
 """What argot-eval is asked to do. Light, so that --help can import it."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
+class Scope(NamedTuple):
     within_perturbation: float | None
     within_queries: int | None
     by: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Gates:
+class Gates(NamedTuple):
     max_success_rate: float | None
     min_accuracy: float | None
     min_attacked: int | None
@@ -29,8 +27,7 @@ class Gates:
         return any(gate is not None for gate in gates)
 
 
-@dataclass(frozen=True, slots=True)
-class Outputs:
+class Outputs(NamedTuple):
     json: bool
     html: Path | None
     markdown: Path | None
@@ -41,8 +38,7 @@ class Outputs:
     page_examples: int
 
 
-@dataclass(frozen=True, slots=True)
-class Study:
+class Study(NamedTuple):
     export_review: Path | None
     review_size: int
     review_seed: int

@@ -45,12 +45,12 @@ def median_cost(histogram: Histogram, attacked: int) -> int | None:
     return None
 
 
-def halving_cost(histogram: Histogram, attacked: int) -> int | None:
-    """The cost that splits the attacked texts most evenly. With many ties that is not always the median."""
-    flipped, imbalances = 0, []
+def halving_cost(histogram: Histogram) -> int | None:
+    """The cost that splits the flips most evenly. With many ties that is not always their median."""
+    flips, flipped, imbalances = sum(histogram.values()), 0, []
     for cost in sorted(histogram):
         flipped += histogram[cost]
-        imbalances.append((abs(2 * flipped - attacked), cost))
+        imbalances.append((abs(2 * flipped - flips), cost))
     return min(imbalances)[1] if imbalances else None
 
 

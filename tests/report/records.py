@@ -104,3 +104,24 @@ def save(path, records):
 
 def result_of(records, *options, status=0):
     return json.loads(run("argot-eval", "--json", *options, stdin=records, status=status).stdout)
+
+
+HOSTILE = (
+    "</script><img src=x onerror=alert(1)><!--",
+    "\x1b]0;title\x07\x1b[2J\r\n# x\u2028\u202e\x00\uffff",
+    '"} 1\\ `` | [a](http://example.com) @someone #12 **b** www.example.com :smile: ]]> {{ 7 * 7 }}',
+)
+
+
+def hostile_run():
+    """Markup and control characters in every place that a user or a victim can fill."""
+    records = []
+    for number, text in enumerate(HOSTILE):
+        other = HOSTILE[number - 1]
+        fields = {"id": text, "shop": text}
+        records.append(flipped(f"{text}差", [(len(text), len(text) + 1, other, other)], text, other, **fields))
+        records.append(flipped(f"{text}差", [(0, len(text), "查", "pinyin")], text, other, target=other, **fields))
+        records.append(errored(text, text, reason=text))
+    for record in records:
+        record["attack"]["victim"] = "".join(HOSTILE)
+    return as_run(records, search="".join(HOSTILE))

@@ -10,7 +10,7 @@ from argot_cli.records.files import is_stream, require_folder, write_atomically
 from argot_cli.records.specs import STDIN
 from argot_cli.report.evaluation import Report
 from argot_cli.report.request import Outputs
-from argot_cli.report.views import as_json, junit, markdown, prometheus, terminal
+from argot_cli.report.views import as_json, junit, markdown, prometheus
 from argot_cli.report.wording import visible
 
 _STDOUT = Path("-")
@@ -47,6 +47,8 @@ def publish(report: Report, outputs: Outputs) -> None:
     if outputs.json:
         shown = as_json.render(report)
     elif shown is None and not outputs.quiet:
+        from argot_cli.report.views import terminal
+
         shown = terminal.render(report, outputs.examples)
     if shown is not None:
         sys.stdout.buffer.write(shown.encode(errors="backslashreplace"))
