@@ -1,22 +1,31 @@
 """What the kinds offer for each word, less what would change the meaning in any context."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from argot_cli.perturb.kind import NEGATORS, Channel, Kind, Substitute
 from argot_cli.perturb.ngrams import BREAK, LONGEST_WORD, Ngrams
-from argot_cli.perturb.offers import RIVALS, Offer, Shelf, Way
+from argot_cli.perturb.offers import EMPTY, RIVALS, Offer, Shelf, Way, pack_ids
 from argot_cli.perturb.protection import NUMERALS
 from argot_cli.perturb.readings import readings_of
 from argot_cli.perturb.script import converts_surely, to_simplified, to_traditional
 from argot_cli.perturb.tables import read_table
-from argot_cli.text.edits import Edit, distance
+from argot_cli.text.edits import distance
 
-_NEVER_BROUGHT_IN = NEGATORS | set(NUMERALS)
-_CACHED_WORDS = 2**15
-_CACHED_CHARACTERS = 2**13
+QUALITY_DISCOUNT = 0.82
+"""On the likeness of a substitute like 棒 or 坏, whose own meaning catches the eye."""
+NEGATOR_DISCOUNT = 0.92
+"""On the likeness of a substitute for a negator: a reader who passes over it takes the opposite meaning."""
+BOTH_WAYS_BONUS = 0.07
+"""For a substitute that both sounds and looks like the original."""
+BEST_LIKENESS = 0.97
 LONGEST_EDITED_WORD = 64
 """A longer word is edited character by character."""
+
+_NEVER_BROUGHT_IN = NEGATORS | set(NUMERALS)
+_CHARACTER = Way.CHARACTER
+_CACHED_WORDS = 2**14
+_CACHED_CHARACTERS = 2**13
 
 
 class Catalogue:
@@ -24,114 +33,133 @@ class Catalogue:
         self._character_kinds = [kind for kind in kinds if type(kind).for_character is not Kind.for_character]
         self._word_kinds = [kind for kind in kinds if type(kind).for_word is not Kind.for_word]
         self._ids = ngrams.alphabet.ids_of
-        self._frequency: list[float] = ngrams.frequency.tolist()
-        self._cached_shelf = lru_cache(_CACHED_WORDS)(self._build_shelf)
-        self._character = lru_cache(_CACHED_CHARACTERS)(self._build_character)
+        self._rarity: list[int] = (-ngrams.frequency).argsort(kind="stable").argsort().tolist()
+        self._substitute = lru_cache(_CACHED_CHARACTERS)(self._describe_substitute)
+        self._readings = lru_cache(_CACHED_WORDS * 4)(readings_of)
+        self._joined = lru_cache(_CACHED_WORDS)(self._join)
+        self._character_shelf = lru_cache(_CACHED_CHARACTERS)(self._shelve_character)
+        self._word_shelves = lru_cache(_CACHED_WORDS)(self._shelve_word)
 
     def shelf(self, word: str, traditional: bool) -> Shelf:
+        """Everything on offer for a word."""
         if len(word) > LONGEST_EDITED_WORD:
-            return Shelf.join(self._cached_shelf(character, traditional) for character in word)
-        return self._cached_shelf(word, traditional)
+            return Shelf.join([self._joined(character, traditional) for character in word])
+        return self._joined(word, traditional)
 
-    def chosen_shelf(self, word: str, traditional: bool, chosen: Iterable[tuple[str, str, float]]) -> Shelf:
-        """The shelf of a word whose candidates a record names, as (text, kind, similarity)."""
-        claims = {(text, kind): similarity for text, kind, similarity in chosen if text != word}
+    def part(self, word: str, offset: int, traditional: bool, wide: bool) -> Shelf:
+        """What is offered for one character of a word; if `wide`, the word's own edits from there, if it has any."""
+        if len(word) > LONGEST_EDITED_WORD:
+            word, offset = word[offset], 0
+        if wide and (shelf := self._word_shelves(word, traditional)[offset]).to:
+            return shelf
+        return self._character_shelf(word[offset], self._readings(word)[offset], traditional)
+
+    def chosen(self, word: str, traditional: bool, named: Iterable[tuple[str, str, float]]) -> list[Shelf]:
+        """A shelf for each character of a word whose candidates a record names, as (text, kind, similarity)."""
+        claims = {(text, kind): similarity for text, kind, similarity in named if text != word}
         columns: list[list[Offer]] = [[] for _ in word]
-        readings = readings_of(word)
-        own = self._word_offers(word, readings, traditional)
-        for start, column in enumerate(columns):
-            for offer in own[start] + self._character(word[start], readings[start], traditional)[0]:
-                key = word[:start] + offer.to + word[start + offer.width :], offer.kind
-                if key in claims:
-                    column.append(offer._replace(claimed=claims.pop(key)))
+        for start, offer in self.shelf(word, traditional).offers() if claims else ():
+            key = word[:start] + offer.to + word[start + offer.width :], offer.kind
+            if key in claims:
+                columns[start].append(offer._replace(claimed=claims.pop(key)))
         for (text, kind), similarity in claims.items():
-            start, end, to, _ = Edit(0, len(word), text, kind) if kind == "synonym" else narrowed(word, text, kind)
+            start, end, to = (0, len(word), text) if kind == "synonym" else narrowed(word, text)
             offer = Offer(to, kind, Way.NOTHING, end - start, distance(word, text), 0.0, claimed=similarity)
             columns[start].append(offer)
-        return Shelf.join(map(Shelf.of, columns))
+        return list(map(Shelf.of, columns))
 
-    def _build_shelf(self, word: str, traditional: bool) -> Shelf:
+    def _join(self, word: str, traditional: bool) -> Shelf:
         readings = readings_of(word)
-        shelves = [self._character(*said, traditional)[1] for said in zip(word, readings, strict=True)]
-        for start, offers in enumerate(self._word_offers(word, readings, traditional)):
-            if offers:
-                shelves[start] = Shelf.of(offers).before(shelves[start])
-        return Shelf.join(shelves)
+        wide = map(Shelf.of, self._word_offers(word, readings, traditional))
+        narrow = (self._character_shelf(*said, traditional) for said in zip(word, readings, strict=True))
+        return Shelf.join(list(map(Shelf.before, wide, narrow)))
 
-    def _build_character(self, character: str, reading: str, traditional: bool) -> tuple[list[Offer], Shelf]:
+    def _shelve_word(self, word: str, traditional: bool) -> list[Shelf]:
+        return list(map(Shelf.of, self._word_offers(word, self._readings(word), traditional)))
+
+    def _shelve_character(self, character: str, reading: str, traditional: bool) -> Shelf:
         (own_id,) = self._ids(character)
         if own_id == BREAK:
-            return [], Shelf.of([])
-        interchangeable = set(self._ids(read_table("interchangeable").get(to_simplified(character), "")))
+            return EMPTY
+        barred = read_table("interchangeable").get(to_simplified(character), "")
+        barred += to_traditional(barred) if traditional else ""
+        discount = NEGATOR_DISCOUNT if character in NEGATORS else 1
         found: dict[str, Offer] = {}
         for kind in self._character_kinds:
-            asked = _as_asked(character, kind)
-            substitutes = kind.for_character(asked, reading)
-            others = set(self._ids("".join(kind.rivals(asked, reading)))) - {own_id, BREAK}
-            rivals = sorted(others, key=lambda other: (-self._frequency[other], other))[:RIVALS]
-            for to, likeness in _in_script(substitutes, kind, traditional):
+            asked, name, judged = _as_asked(character, kind), kind.name, kind.channel is not Channel.LITERAL
+            rivals = b""
+            for to, likeness in _in_script(kind.for_character(asked, reading), kind, traditional):
                 if to in found:
-                    # It both sounds and looks alike.
-                    found[to] = found[to]._replace(likeness=1 - (1 - likeness) * (1 - found[to].likeness))
-                elif offer := self._offer(character, to, kind, likeness, rivals):
-                    if offer.way != Way.CHARACTER or offer.ids[0] not in interchangeable:
+                    found[to] = found[to]._replace(likeness=min(found[to].likeness + BOTH_WAYS_BONUS, BEST_LIKENESS))
+                elif len(to) > 1 or not judged:
+                    if offer := self._offer(character, to, kind, likeness):
                         found[to] = offer
-        offers = list(found.values())
-        return offers, Shelf.of(offers)
+                elif to != character and to not in barred and to not in _NEVER_BROUGHT_IN:
+                    ids, own_discount = self._substitute(to)
+                    rivals = rivals or self._rivals(kind.rivals(asked, reading), own_id)
+                    found[to] = Offer(to, name, _CHARACTER, 1, 1, likeness * discount * own_discount, ids, rivals)
+        return Shelf.of(list(found.values()))
+
+    def _describe_substitute(self, character: str) -> tuple[bytes, float]:
+        discount = QUALITY_DISCOUNT if to_simplified(character) in read_table("qualities") else 1
+        return pack_ids(self._ids(character), LONGEST_WORD), discount
+
+    def _rivals(self, characters: Iterable[str], own_id: int) -> bytes:
+        others = set(self._ids("".join(characters))) - {own_id, BREAK}
+        return pack_ids(sorted(others, key=self._rarity.__getitem__), RIVALS)
 
     def _word_offers(self, word: str, readings: Sequence[str], traditional: bool) -> list[list[Offer]]:
         """By the character where they begin."""
         columns: list[list[Offer]] = [[] for _ in word]
         seen = {word}
-        for kind in self._word_kinds if len(word) <= LONGEST_EDITED_WORD else ():
+        for kind in self._word_kinds:
             for text, likeness in _in_script(kind.for_word(_as_asked(word, kind), readings), kind, traditional):
-                if text not in seen:
-                    whole = kind.channel is Channel.MEANING
-                    start, end, to, _ = (0, len(word), text, "") if whole else narrowed(word, text, kind.name)
-                    if offer := self._offer(word[start:end], to, kind, likeness):
-                        columns[start].append(offer)
-                        seen.add(text)
+                start, end, to = (0, len(word), text) if kind.channel is Channel.MEANING else narrowed(word, text)
+                if text not in seen and (offer := self._offer(word[start:end], to, kind, likeness)):
+                    columns[start].append(offer)
+                    seen.add(text)
         return columns
 
-    def _offer(self, original: str, to: str, kind: Kind, likeness: float, rivals: Sequence[int] = ()) -> Offer | None:
+    def _offer(self, original: str, to: str, kind: Kind, likeness: float) -> Offer | None:
+        """For anything but one character that a reader has to guess from another."""
         if to == original:
             return None
-        width = len(original)
         if kind.channel is Channel.LITERAL:
-            return Offer(to, kind.name, Way.NOTHING, width, distance(original, to), likeness)
-        if width > LONGEST_WORD or len(to) > LONGEST_WORD:
+            return Offer(to, kind.name, Way.NOTHING, len(original), distance(original, to), likeness)
+        if len(original) > LONGEST_WORD or len(to) > LONGEST_WORD:
             return None
         if kind.channel is Channel.MEANING:
-            return Offer(to, kind.name, Way.SYNONYM, width, distance(original, to), likeness, self._ids(to))
-        if width == len(to) > 1 and sorted(original) == sorted(to):
-            return Offer(to, kind.name, Way.ORDER, width, distance(original, to), likeness, self._ids(to))
-        if not _NEVER_BROUGHT_IN.isdisjoint(to):
+            way = Way.SYNONYM
+        elif sorted(original) == sorted(to):
+            way = Way.ORDER
+        elif _NEVER_BROUGHT_IN.isdisjoint(to):
+            way = Way.PARTS if len(original) == 1 else Way.HOMOPHONE
+        else:
             return None
-        if width == len(to) == 1:
-            return Offer(to, kind.name, Way.CHARACTER, 1, 1, likeness, self._ids(to), rivals)
-        return Offer(to, kind.name, Way.SPELLING, width, distance(original, to), likeness, self._ids(to))
+        ids = pack_ids(self._ids(to), LONGEST_WORD)
+        return Offer(to, kind.name, way, len(original), distance(original, to), likeness, ids)
 
 
-def narrowed(word: str, changed: str, kind: str) -> Edit:
-    """The smallest edit that makes one of the other, and that still takes and gives at least one character."""
+def narrowed(word: str, changed: str) -> tuple[int, int, str]:
+    """The smallest (start, end, to) that makes one of the other, and still takes and gives at least one character."""
     most = min(len(word), len(changed)) - 1
     start = tail = 0
     while start < most and word[start] == changed[start]:
         start += 1
     while start + tail < most and word[-1 - tail] == changed[-1 - tail]:
         tail += 1
-    return Edit(start, len(word) - tail, changed[start : len(changed) - tail], kind)
+    return start, len(word) - tail, changed[start : len(changed) - tail]
 
 
 def _as_asked(text: str, kind: Kind) -> str:
-    return to_simplified(text) if kind.channel in (Channel.SOUND, Channel.MEANING) else text
+    return text if kind.channel is Channel.SHAPE or kind.channel is Channel.LITERAL else to_simplified(text)
 
 
-def _in_script(substitutes: Iterable[Substitute], kind: Kind, traditional: bool) -> Iterator[Substitute]:
+def _in_script(substitutes: Iterable[Substitute], kind: Kind, traditional: bool) -> Iterable[Substitute]:
     if kind.channel is Channel.SHAPE:
         convert = to_traditional if traditional else to_simplified
-        return (substitute for substitute in substitutes if convert(substitute.to) == substitute.to)
-    if kind.channel is Channel.LITERAL or not traditional:
-        return iter(substitutes)
+        return [substitute for substitute in substitutes if convert(substitute.to) == substitute.to]
+    if not traditional or kind.channel is Channel.LITERAL:
+        return substitutes
     by_sound = kind.channel is Channel.SOUND
-    return (Substitute(to_traditional(to), alike) for to, alike in substitutes if by_sound or converts_surely(to))
+    return [Substitute(to_traditional(to), alike) for to, alike in substitutes if by_sound or converts_surely(to)]

@@ -48,6 +48,7 @@ class Alphabet:
         self._ids[characters[2:]] = np.arange(2, len(characters))
         simpler = read_table("to_simplified")
         self._ids[code_points("".join(simpler))] = self._ids[code_points("".join(simpler.values()))]
+        self._listed_ids = self._ids.data
         codes = scramble(np.arange((ORDER + LONGEST_WORD) * len(characters), dtype=np.uint64))
         self.gram_codes, self.word_codes = np.split(codes.reshape(-1, len(characters)), [ORDER])
 
@@ -57,7 +58,8 @@ class Alphabet:
 
     def ids_of(self, word: str) -> list[int]:
         """The same, and quicker for a few characters."""
-        return [self._ids.item(min(ord(character), len(self._ids) - 1)) for character in word]
+        ids, last = self._listed_ids, len(self._listed_ids) - 1
+        return [ids[code if code < last else last] for code in map(ord, word)]
 
     def word_key(self, word: str) -> Keys:
         key: Keys = self.word_codes[range(len(word)), self.ids_of(word)].sum(keepdims=True)
@@ -90,7 +92,7 @@ class Ngrams:
         return self._levels.take(self._table.find(keys), mode="clip")
 
     def score(self, ids: Ids) -> Scores:
-        """The log-probability of each row, in nats. Rows compare fairly if they begin and end with the same REACH ids."""
+        """Each row's log-probability, in nats. Rows compare fairly if they share their first and last REACH ids."""
         grams = np.concatenate(self.alphabet.gram_keys(ids), axis=-1)
         total: Scores = self._unigrams.take(ids).sum(axis=-1) + self.weights(grams).sum(axis=-1)
         return total

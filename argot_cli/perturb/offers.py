@@ -2,9 +2,8 @@
 
 import math
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -20,13 +19,15 @@ class Way(IntEnum):
 
     CHARACTER = 0
     """Guess one character from another."""
-    SPELLING = 1
-    """See that several characters spell something else: a split, or a word that sounds the same."""
-    ORDER = 2
+    PARTS = 1
+    """Put a character together again."""
+    HOMOPHONE = 2
+    """Hear one word in another."""
+    ORDER = 3
     """Put a word's characters back in order."""
-    SYNONYM = 3
+    SYNONYM = 4
     """Accept another word in this place."""
-    NOTHING = 4
+    NOTHING = 5
     """Read it as it stands."""
 
 
@@ -46,8 +47,7 @@ OFFER = np.dtype(
         ("rivals", "<u2", RIVALS),
     ]
 )
-_pack = struct.Struct(f"<6I2f{LONGEST_WORD + RIVALS}H").pack
-_PADDING = (UNKNOWN,) * max(LONGEST_WORD, RIVALS)
+_LAYOUT = struct.Struct(f"<6I2f{2 * LONGEST_WORD}s{2 * RIVALS}s")
 
 
 class Offer(NamedTuple):
@@ -58,16 +58,11 @@ class Offer(NamedTuple):
     """How many characters it replaces."""
     cost: int
     likeness: float
-    ids: Sequence[int] = ()
-    """Of `to`."""
-    rivals: Sequence[int] = ()
+    ids: bytes = b""
+    """Of `to`, as `pack_ids` gives them."""
+    rivals: bytes = b""
     claimed: float = math.nan
     """The similarity that the record gave it, if it came from the record's own candidates."""
-
-    def pack(self) -> bytes:
-        to, _, way, width, cost, likeness, ids, rivals, claimed = self
-        ids, rivals = (*ids, *_PADDING)[:LONGEST_WORD], (*rivals, *_PADDING)[:RIVALS]
-        return _pack(way, width, len(to), cost, ord(to[0]), ord(to[-1]), likeness, claimed, *ids, *rivals)
 
 
 class Shelf(NamedTuple):
@@ -82,19 +77,50 @@ class Shelf(NamedTuple):
     @classmethod
     def of(cls, offers: Sequence[Offer]) -> "Shelf":
         """The shelf of one character."""
-        to, kind = tuple([offer.to for offer in offers]), tuple([offer.kind for offer in offers])
-        return cls((len(offers),), b"".join(map(Offer.pack, offers)), to, kind)
+        if not offers:
+            return EMPTY
+        pack = _LAYOUT.pack
+        packed = [
+            pack(way, width, len(to), cost, ord(to[0]), ord(to[-1]), likeness, claimed, ids, rivals)
+            for to, _, way, width, cost, likeness, ids, rivals, claimed in offers
+        ]
+        to, kind, *_ = zip(*offers, strict=True)
+        return cls((len(offers),), b"".join(packed), to, kind)
 
     @classmethod
-    def join(cls, shelves: Iterable["Shelf"]) -> "Shelf":
-        counts, packed, to, kind = list(zip(*shelves, strict=True)) or ((), (), (), ())
-        flat = chain.from_iterable
-        return cls(tuple(flat(counts)), b"".join(packed), tuple(flat(to)), tuple(flat(kind)))
+    def join(cls, shelves: Sequence["Shelf"]) -> "Shelf":
+        if len(shelves) == 1:
+            return shelves[0]
+        counts: list[int] = []
+        to: list[str] = []
+        kind: list[str] = []
+        for shelf in shelves:
+            counts += shelf.counts
+            to += shelf.to
+            kind += shelf.kind
+        return cls(tuple(counts), b"".join([shelf.packed for shelf in shelves]), tuple(to), tuple(kind))
 
     def before(self, other: "Shelf") -> "Shelf":
         """This character's offers, and then more for the same character."""
+        if not self.to:
+            return other
         counts = (self.counts[0] + other.counts[0],)
         return Shelf(counts, self.packed + other.packed, self.to + other.to, self.kind + other.kind)
+
+    def offers(self) -> Iterator[tuple[int, Offer]]:
+        """Each, with the character where it begins."""
+        starts = (start for start, count in enumerate(self.counts) for _ in range(count))
+        for start, to, kind, row in zip(starts, self.to, self.kind, _LAYOUT.iter_unpack(self.packed), strict=True):
+            way, width, _, cost, _, _, likeness, claimed, ids, rivals = row
+            yield start, Offer(to, kind, way, width, cost, likeness, ids, rivals, claimed)
+
+
+EMPTY = Shelf((0,), b"", (), ())
+
+
+def pack_ids(ids: Sequence[int], places: int) -> bytes:
+    """The first ids, or all of them and then UNKNOWN."""
+    return struct.pack(f"<{places}H", *(*ids, *[UNKNOWN] * places)[:places])
 
 
 def unpack(packed: bytes) -> Offers:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,16 +11,23 @@ from argot_cli.perturb.candidates import read_candidates
 from argot_cli.perturb.catalogue import Catalogue
 from argot_cli.perturb.kind import Kind
 from argot_cli.perturb.menu import Menu
-from argot_cli.perturb.ngrams import Ids, load_ngrams
+from argot_cli.perturb.ngrams import REACH, Ids, load_ngrams
 from argot_cli.perturb.offers import Offers, Shelf, unpack
 from argot_cli.perturb.protection import Protection, protected_by_default
 from argot_cli.perturb.reader import Odds, Page
 from argot_cli.perturb.script import is_traditional
 
+GAP = "\n" * REACH
 _JUDGED_AT_ONCE = 4096
 """Offers. The working arrays then stay in the processor's cache, however long the text."""
 _BY_DEFAULT, _BY_USER = 1, 2
 _SAME_SIMILARITY = 0.0015
+
+
+class Passage(NamedTuple):
+    page: Page
+    guards: NDArray[np.uint8]
+    """For each character, who protects it, or 0."""
 
 
 class Perturber:
@@ -39,36 +46,37 @@ class Perturber:
         traditional = is_traditional(text)
         shelf = Shelf.join([self.shelf(word, traditional) for word in words])
         at = np.arange(len(text)).repeat(shelf.counts)
-        lengths = [len(word["text"]) for word in words]
-        return self.judge(text, lengths, self.guards(text), unpack(shelf.packed), at, shelf.to, shelf.kind)[0]
+        passage = self.passage([text], [len(word["text"]) for word in words])
+        return self.judge(passage, unpack(shelf.packed), at, shelf.to, shelf.kind)[0]
 
     def shelf(self, word: dict[str, Any], traditional: bool) -> Shelf:
         if word.get("candidates") is None:
             return self.catalogue.shelf(word["text"], traditional)
-        chosen = (named for named in read_candidates(word) if self._only is None or named[1] in self._only)
-        return self.catalogue.chosen_shelf(word["text"], traditional, chosen)
+        return Shelf.join(self.chosen(word, traditional))
 
-    def guards(self, text: str) -> bytearray:
-        """For each character, who protects it."""
-        guards = bytearray(len(text))
-        for guard, spans in ((_BY_DEFAULT, protected_by_default(text)), (_BY_USER, self._protection.spans(text))):
-            for start, end in spans:
-                guards[start:end] = bytes((guard,)) * (end - start)
-        return guards
+    def chosen(self, word: dict[str, Any], traditional: bool) -> list[Shelf]:
+        named = (each for each in read_candidates(word) if self._only is None or each[1] in self._only)
+        return self.catalogue.chosen(word["text"], traditional, named)
+
+    def passage(self, texts: Sequence[str], word_lengths: Sequence[int]) -> Passage:
+        """The texts as one, parted by GAP, which `word_lengths` counts as a word."""
+        joined = GAP.join(texts)
+        guards = np.zeros(len(joined), np.uint8)
+        for start, end in protected_by_default(joined):
+            guards[start:end] = _BY_DEFAULT
+        offset = 0
+        for text in texts if self._protection else ():
+            for start, end in self._protection.spans(text):
+                guards[offset + start : offset + end] = _BY_USER
+            offset += len(text) + len(GAP)
+        return Passage(Page(self._ngrams, joined, word_lengths), guards)
 
     def judge(
-        self,
-        text: str,
-        word_lengths: Sequence[int],
-        guards: bytes | bytearray,
-        offers: Offers,
-        at: Ids,
-        to: Sequence[str],
-        kind: Sequence[str],
+        self, passage: Passage, offers: Offers, at: Ids, to: Sequence[str], kind: Sequence[str]
     ) -> tuple[Menu, NDArray[np.bool_]]:
         """The menu of those offers that pass, and which they are."""
+        page, guards = passage
         odds = Odds(*np.empty((len(Odds._fields), len(offers)), np.float32))
-        page = Page(self._ngrams, text, word_lengths)
         for first in range(0, len(offers), _JUDGED_AT_ONCE):
             rows = slice(first, first + _JUDGED_AT_ONCE)
             for column, part in zip(odds, page.judge(offers[rows], at[rows]), strict=True):
@@ -84,9 +92,8 @@ class Perturber:
             readability[vouched] = np.maximum(readability[vouched], just_enough)
         keep |= named
         end = at + offers["width"]
-        if any(guards):
-            guard = np.frombuffer(guards, np.uint8)
-            keep &= _untouched(guard == _BY_USER, at, end) & (named | _untouched(guard == _BY_DEFAULT, at, end))
+        if guards.any():
+            keep &= _untouched(guards == _BY_USER, at, end) & (named | _untouched(guards == _BY_DEFAULT, at, end))
         kept, flags = np.flatnonzero(keep), keep.tolist()
         first, last, cost = (offers[column][kept].astype(np.intp) for column in ("first", "last", "cost"))
         to, kind = list(compress(to, flags)), list(compress(kind, flags))

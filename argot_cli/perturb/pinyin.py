@@ -1,9 +1,10 @@
 """Characters and words that sound the same, or nearly: 差 as 查, 心 as 星, 悲剧 as 杯具."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import product
+from operator import ne
 
 from argot_cli.perturb.kind import Channel, Kind, Substitute
 from argot_cli.perturb.readings import all_readings
@@ -18,7 +19,10 @@ MOST_WORDS = 3
 SAME_TONE = 0.95
 OTHER_TONE = 0.85
 CONFUSED = 0.85
-WHOLE_WORD = 0.75
+VOWEL_SHIFT = 0.92
+"""More than the nasal differs between -ian and -iang: 练 and 亮 are further apart than 烂 and 浪."""
+WHOLE_WORD = 0.9
+LEAST_LIKENESS = 0.66
 
 
 class SoundKind(Kind):
@@ -30,7 +34,8 @@ class SoundKind(Kind):
     exact = False
     """Whether those that need no confusion are offered too."""
 
-    def confused_with(self, sound: str) -> list[str]:
+    def confused_with(self, sound: str) -> dict[str, float]:
+        """Other sounds, and how close each is."""
         return _confused(sound, tuple(self.initials), tuple(self.finals))
 
     def for_character(self, character: str, reading: str) -> list[Substitute]:
@@ -52,18 +57,11 @@ class SoundKind(Kind):
             yield from ((character, Substitute(*found)) for found in best.items())
 
     def _homophones(self, character: str, reading: str) -> tuple[list[Substitute], list[Substitute]]:
-        tone = next((known.tone for known in all_readings(character) if known.sound == reading), 0)
-
-        def said(sounds: Sequence[str], closeness: float) -> list[Substitute]:
-            found = [
-                Substitute(other, closeness * (SAME_TONE if other_tone == tone else OTHER_TONE))
-                for sound in sounds
-                for other, other_tone in _plainly_said(sound)
-                if other != character
-            ]
-            return sorted(found, key=lambda substitute: -substitute.likeness)
-
-        return said([reading] * self.exact, 1.0), said(self.confused_with(reading), CONFUSED)
+        """Those that need no confusion, and those that do."""
+        tone = _tone(character, reading)
+        exact = _said_like(((reading, 1.0),), tone) if self.exact else []
+        confused = _said_like(tuple(self.confused_with(reading).items()), tone)
+        return [found for found in exact if found.to != character], confused
 
 
 class Pinyin(SoundKind):
@@ -76,30 +74,47 @@ class Pinyin(SoundKind):
         """Words that share no character with this one: one that does is usually a relative with its own meaning."""
         if len(word) != 2:
             return []
-        spellings = product(*((reading, *self.confused_with(reading)) for reading in readings))
-        return [
-            Substitute(other, WHOLE_WORD * (CONFUSED if confusions else 1))
-            for confusions, sounds in enumerate(spellings)
-            for other in read_table("words_by_sound").get(" ".join(sounds), "").split()
-            if set(other).isdisjoint(word)
-        ][:MOST_WORDS]
+        first, second = ({reading: 1.0, **self.confused_with(reading)} for reading in readings)
+        found = []
+        for sounds in product(first, second):
+            for other in read_table("words_by_sound").get(" ".join(sounds), "").split():
+                if other[0] not in word and other[1] not in word:
+                    tones = sum(map(ne, map(_tone, word, readings), map(_tone, other, sounds)))
+                    likeness = WHOLE_WORD * first[sounds[0]] * second[sounds[1]] * (OTHER_TONE / SAME_TONE) ** tones
+                    found.append(Substitute(other, likeness))
+        return _best_first(found)[:MOST_WORDS]
+
+
+@lru_cache(maxsize=2**14)
+def _tone(character: str, sound: str) -> int:
+    return next((known.tone for known in all_readings(character) if known.sound == sound), 0)
 
 
 @cache
-def _plainly_said(sound: str) -> list[tuple[str, int]]:
-    """The characters that every reader knows and says this way, commonest first, with their tones."""
-    return [(said[0], int(said[1])) for said in read_table("characters_by_sound").get(sound, "").split()]
+def _said_like(sounds: tuple[tuple[str, float], ...], tone: int) -> list[Substitute]:
+    """The characters that every reader knows and says in one of these ways, each way with its closeness."""
+    return _best_first(
+        Substitute(other, closeness * (SAME_TONE if int(other_tone) == tone else OTHER_TONE))
+        for sound, closeness in sounds
+        for other, other_tone in map(tuple, read_table("characters_by_sound").get(sound, "").split())
+    )
+
+
+def _best_first(substitutes: Iterable[Substitute]) -> list[Substitute]:
+    """The tables list the commonest first, and that settles ties."""
+    kept = (substitute for substitute in substitutes if substitute.likeness >= LEAST_LIKENESS)
+    return sorted(kept, key=lambda substitute: -substitute.likeness)
 
 
 @cache
-def _confused(sound: str, initials: Confusions, finals: Confusions) -> list[str]:
-    sounds = [sound]
-    for pair in initials:
-        for one, other in (pair, pair[::-1]):
-            if sound.startswith(one) and not sound.startswith(one + "h"):
-                sounds.append(other + sound.removeprefix(one))
-    for pair in finals:
-        for one, other in (pair, pair[::-1]):
-            if sound.endswith(one):
-                sounds += [said.removesuffix(one) + other for said in sounds]
-    return sounds[1:]
+def _confused(sound: str, initials: Confusions, finals: Confusions) -> dict[str, float]:
+    sounds = {sound: 1.0}
+    for one, other in (*initials, *(pair[::-1] for pair in initials)):
+        if sound.startswith(one) and not sound.startswith(one + "h"):
+            sounds[other + sound.removeprefix(one)] = CONFUSED
+    for one, other in (*finals, *(pair[::-1] for pair in finals)):
+        if sound.endswith(one):
+            step = CONFUSED * (VOWEL_SHIFT if sound.endswith(("ian", "iang", "yan", "yang")) else 1)
+            sounds |= {said.removesuffix(one) + other: closeness * step for said, closeness in sounds.items()}
+    del sounds[sound]
+    return sounds

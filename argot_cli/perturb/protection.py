@@ -49,6 +49,9 @@ class Protection:
         for term in self.terms:
             self._lengths.setdefault(term[0], set()).add(len(term))
 
+    def __bool__(self) -> bool:
+        return bool(self.terms or self.patterns)
+
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         """Every occurrence, overlapping ones too. Terms match in either script."""
         for pattern in self.patterns:

@@ -1,0 +1,82 @@
+"""argot-perturb."""
+
+import click
+
+from argot_cli.commands.app import command
+from argot_cli.commands.perturb_options import perturb_options
+from argot_cli.commands.record_options import input_options, jobs_option, segmenter_options
+from argot_cli.errors import UsageError
+from argot_cli.perturb.spec import PerturbSpec
+from argot_cli.records.entry import Entry
+from argot_cli.records.specs import InputSpec
+from argot_cli.text.words import SegmenterSpec, words_of
+
+DEFAULT_RATE = 0.1
+
+
+@command(
+    "argot-perturb",
+    ("See how one text could be disguised", "echo 酒店的服务太差了 | argot-perturb --format lines"),
+    (
+        "Veto a candidate before the attack",
+        "argot-perturb reviews.jsonl | jq -c 'del(.words[].candidates[] | select(.text == \"福务\"))' \\\n"
+        "  | argot-attack --victim demo",
+    ),
+    ("Write three variants of each text to train on", "argot-perturb --variants 3 --rate 0.15 --kinds all train.jsonl"),
+)
+@input_options
+@perturb_options
+@click.option(
+    "--variants",
+    metavar="N",
+    type=click.IntRange(1, 1000),
+    help="Write N disguised records for each input, with its label, instead of listing candidates.",
+)
+@click.option(
+    "--rate",
+    metavar="SHARE",
+    type=click.FloatRange(0, 1, min_open=True),
+    help="The share of its characters that a variant changes, as far as it stays readable; at least one edit. "
+    f"[default: {DEFAULT_RATE}]",
+)
+@click.option(
+    "--seed", metavar="N", default=0, show_default=True, help="The same seed and text give the same variants."
+)
+@segmenter_options
+@jobs_option
+def main(
+    source: InputSpec,
+    perturbing: PerturbSpec,
+    variants: int | None,
+    rate: float | None,
+    seed: int,
+    segmenting: SegmenterSpec,
+    jobs: int,
+) -> None:
+    """List the readable disguises of each word.
+
+    Reads records from FILES or standard input, and adds `candidates` to each of their `words`: a list of
+    {text, kind, similarity}, most similar first. Those that a reader would take for something else are left out.
+    It needs no victim.
+
+    With --variants it writes disguised records instead. Each has the new `text`, and `variant`: {index, original,
+    edits}.
+    """
+    if rate is not None and (variants is None or not rate > 0):
+        raise UsageError("--rate takes a share above 0, and goes with --variants N")
+
+    from argot_cli.perturb.candidates import add_candidates
+    from argot_cli.perturb.variants import Variator
+    from argot_cli.records.pipeline import each, run_batch_filter, run_filter
+
+    perturber, segmenter = perturbing.load(), segmenting.load()
+
+    def list_candidates(entry: Entry) -> None:
+        words = words_of(entry.fields, entry.text, segmenter)
+        add_candidates(words, perturber.menu(entry.text, words))
+        entry.fields["words"] = words
+
+    if variants:
+        run_batch_filter(source, Variator(perturber, segmenter, variants, rate or DEFAULT_RATE, seed).records, jobs)
+    else:
+        run_filter(source, each(list_candidates), jobs)
