@@ -45,14 +45,16 @@ class _Worker:
         except Rejection:
             raise
         except _Ended:
+            stray = self._stray_words(child)
             was_loading = not self._loaded and child.has_unread_input()
-            message = f"{_fate(self._stop(patience=0))} without replying{self._last_words(child)}"
+            message = f"{_fate(self._stop(patience=0))} without replying{stray}{self._last_words(child)}"
             # No text is to blame for a victim that died before it read any.
             raise (Outage(message, retry_after=0, max_tries=2) if was_loading else Fault(message)) from None
         except Fault as fault:
             # After any fault its replies may be out of step with our requests.
+            stray = self._stray_words(child)
             self._stop(patience=0)
-            raise Fault(f"{fault}{self._last_words(child)}", max_tries=fault.max_tries) from None
+            raise Fault(f"{fault}{stray}{self._last_words(child)}", max_tries=fault.max_tries) from None
 
     def interrupt(self) -> None:
         if child := self._child:
@@ -100,15 +102,17 @@ class _Worker:
             if line := self._take_reply(child):
                 return line, hung_up
             if child.ended:
-                raise Fault("gave no JSON reply", max_tries=2) if hung_up else _Ended()
+                raise Fault("wrote no line with a JSON reply", max_tries=1) if hung_up else _Ended()
             if len(child.stdout) > protocol.LARGEST_REPLY:
                 raise Fault(f"wrote a line of more than {protocol.LARGEST_REPLY >> 20} MB", max_tries=2)
             waited = time.monotonic() - began
             if waited > limit:
-                raise Fault(f"timed out: no reply in {limit:g} s (see --timeout)", max_tries=2)
+                hint = "" if self._loaded else "; does it read one line, and flush its reply?"
+                raise Fault(f"timed out: no reply in {limit:g} s (see --timeout){hint}", max_tries=1 + self._loaded)
             # Was the stray line a log message, or all the answer that it has? End of input settles that at once:
             # a victim at work still replies, and one that waits for the next request exits.
-            if waited > _SUSPICIOUS_SILENCE and self._stray and not self._chatty and not hung_up:
+            strayed = self._stray or (child.stdout and not child.has_unread_input())
+            if waited > _SUSPICIOUS_SILENCE and strayed and not self._chatty and not hung_up:
                 child.close_input()
                 hung_up = True
 
@@ -129,10 +133,13 @@ class _Worker:
         if any(map(_find_reply, child.stdout.split(b"\n"))):
             raise Fault("wrote more than one reply to a request")
 
+    def _stray_words(self, child: Child) -> str:
+        stray = self._secrets.excerpt(self._stray or bytes(child.stdout))
+        return f"; its stdout said: {stray}" if stray else ""
+
     def _last_words(self, child: Child) -> str:
-        words = f"; its stdout said: {self._secrets.excerpt(self._stray)}" if self._stray else ""
         stderr = self._secrets.excerpt(child.stderr, 600, end=True)
-        return f"{words}; its stderr ended: {stderr}" if stderr else words
+        return f"; its stderr ended: {stderr}" if stderr else ""
 
 
 class _Ended(Exception):

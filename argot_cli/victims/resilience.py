@@ -1,6 +1,5 @@
 """A Victim over any transport: retries, and telling one bad text from a dead victim."""
 
-import itertools
 import math
 import random
 import threading
@@ -36,6 +35,7 @@ class ResilientVictim:
         self._secrets = secrets
         self._retries = retries
         self._probe = "你好"
+        self._answered = 0
         self._largest_accepted = 0
         self._size_limit = batch_size
         self._death: str | None = None
@@ -93,23 +93,27 @@ class ResilientVictim:
         return Refusal(self._secrets.scrub(f"it {fault}"))
 
     def _retrying(self, texts: Sequence[str], *, patient: bool, probing: bool = False) -> list[Answer]:
-        tries = itertools.count(1)
+        tried, answered = 0, self._answered
         while True:
             self._pacer.wait_turn()
             try:
                 return self._accept(texts, self._transport.exchange(texts))
             except Fault as fault:
-                tried = next(tries)
+                # A request that loses the race for a throttled victim has not failed while others get through.
+                tried = 1 if isinstance(fault, Outage) and self._answered > answered else tried + 1
+                answered = self._answered
                 if not isinstance(fault, Outage):
                     self._count_extra(len(texts))
                     if not patient:
                         raise
                 if tried > self._retries or tried >= (fault.max_tries or math.inf):
                     raise
-                self._back_off(fault, tried, may_be_restarting=probing and self._largest_accepted > 0)
+                self._back_off(fault, tried, may_be_restarting=probing and answered > 0)
 
     def _accept(self, texts: Sequence[str], answers: list[Answer]) -> list[Answer]:
-        self._largest_accepted = max(self._largest_accepted, len(texts))
+        with self._lock:
+            self._answered += 1
+            self._largest_accepted = max(self._largest_accepted, len(texts))
         if isinstance(answers[0], Prediction):
             self._probe = texts[0]
         scrub = self._secrets.scrub

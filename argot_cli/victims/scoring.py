@@ -113,7 +113,7 @@ class Scoring:
 
     def _classified(self, scores: dict[str, float]) -> Prediction:
         if len(scores) < 2 or (self._scale != "logits" and not _is_distribution(scores)):
-            raise VictimError(
+            raise (Fault if self._classes else VictimError)(
                 f"gave scores that are not the probabilities of all its classes ({_listed(scores)}); add "
                 "--scores logits if they are logits, --threshold if they are independent categories, "
                 "--labels NO,YES if one unnamed score stands for two classes, or --scores ignore to use only the best"

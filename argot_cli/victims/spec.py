@@ -85,7 +85,7 @@ class VictimSpec:
     def open(self) -> Iterator[Victim]:
         """A subprocess starts at once and loads in the background."""
         opener = self._open_web if self._is_web else self._open_command if self._command else self._open_folder
-        with contextlib.closing(opener()) as victim:
+        with contextlib.closing(opener()) as victim, _quick_thread_switches():
             yield self.defence(victim) if self.defence else victim
 
     def _open_command(self) -> Victim:
@@ -128,6 +128,17 @@ class VictimSpec:
         )
         self._opened.append(victim)
         return victim
+
+
+@contextlib.contextmanager
+def _quick_thread_switches() -> Iterator[None]:
+    """While a search computes, a thread that talks to the victim waits one switch interval after every system call."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(0.0002)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
 
 
 def _split(line: str) -> list[str]:

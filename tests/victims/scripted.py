@@ -37,7 +37,7 @@ def misbehave(texts, number):
     if HABIT in ("crash", "family-crash") or (HABIT == "frail" and number) or (HABIT == "poison-crash" and poisoned):
         print("segfault in layer 7", file=sys.stderr)
         os._exit(7)
-    if HABIT in ("hang", "family-hang") or (HABIT == "poison-hang" and poisoned):
+    if HABIT in ("hang", "family-hang"):
         time.sleep(600)
     if HABIT == "flood":
         sys.stderr.write("x" * 3_000_000)

@@ -73,6 +73,24 @@ def test_a_request_to_wait_is_honoured_and_costs_nothing(serve, header):
     assert result.stderr == ""
 
 
+def test_a_throttled_request_is_not_given_up_while_others_get_through(serve):
+    refusals, others = itertools.count(), threading.Semaphore(0)
+
+    def respond(request):
+        if request.body["texts"] == [toy.GOOD] and next(refusals) < 3:
+            for _ in range(2):
+                others.acquire(timeout=60)
+            while others.acquire(blocking=False):
+                pass
+            return Reply(b"", 429, {"Retry-After": 0})
+        others.release()
+        return plain(request)
+
+    options = ("--batch-size", 1, "--concurrency", 2, "--retries", 1, "--rate-limit", 60)
+    rank(serve(respond).url, *options, records=[REVIEWS[0], *({"text": str(n)} for n in range(100))])
+    assert next(refusals) == 4
+
+
 def test_the_rate_limit_holds_across_threads(serve):
     server, began = serve(plain), time.monotonic()
     rank(server.url, "--batch-size", 1, "--rate-limit", 10)

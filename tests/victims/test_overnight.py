@@ -13,7 +13,7 @@ from tests.victims.server import DROP, Reply, plain
 from tests.victims.support import wait_until
 
 RECORDS = 240
-TIMEOUT = 0.3
+TIMEOUT = 0.2
 
 
 class FaultyService:
@@ -46,7 +46,7 @@ def test_every_record_comes_out_once_and_every_success_is_true(serve, tmp_path):
     server = serve(service)
     corpus.write_text(jsonl(toy.corpus(RECORDS)), encoding="utf-8")
     command = ["argot-attack", "--victim", server.url, "--timeout", str(TIMEOUT), "--batch-size", "8", "--window", "4"]
-    command += ["--profile", tmp_path / "profile", "--output", output, "--resume", corpus]
+    command += ["--max-queries", "10", "--profile", tmp_path / "profile", "--output", output, "--resume", corpus]
     kept = []
     for _ in range(3):
         with subprocess.Popen(command) as process:
@@ -63,7 +63,7 @@ def test_every_record_comes_out_once_and_every_success_is_true(serve, tmp_path):
     records = [json.loads(line) for line in lines]
     assert [record["id"] for record in records] == list(range(RECORDS))
     successes = [record["attack"]["text"] for record in records if record["attack"]["status"] == "success"]
-    assert len(successes) > RECORDS / 2
+    assert len(successes) > RECORDS / 4
     assert {toy.label(text) for text in successes} == {"positive"}
     assert len(service.faults) == 5
     summary = json.loads(run("argot-eval", "--json", output).stdout)

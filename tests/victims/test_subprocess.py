@@ -89,7 +89,7 @@ def test_a_victim_that_hangs_times_out():
 
 def test_a_victim_that_writes_no_json_is_found_out_before_the_time_out():
     result = rank(scripted("prose"), "--timeout", 3600, "--retries", 0, status=1)
-    assert_all_failed(result, "no JSON reply", "all good, thanks")
+    assert_all_failed(result, "no line with a JSON reply", "all good, thanks")
 
 
 def test_a_dead_victim_is_never_a_failed_attack():
