@@ -19,6 +19,8 @@ NEGATOR_DISCOUNT = 0.92
 BOTH_WAYS_BONUS = 0.07
 """For a substitute that both sounds and looks like the original."""
 BEST_LIKENESS = 0.97
+LEAST_LIKENESS = 0.66
+"""A reader has to guess anything weaker from the context alone."""
 LONGEST_EDITED_WORD = 64
 """A longer word is edited character by character."""
 
@@ -96,8 +98,9 @@ class Catalogue:
                         found[to] = offer
                 elif to != character and to not in barred and to not in _NEVER_BROUGHT_IN:
                     ids, own_discount = self._substitute(to)
-                    rivals = rivals or self._rivals(kind.rivals(asked, reading), own_id)
-                    found[to] = Offer(to, name, _CHARACTER, 1, 1, likeness * discount * own_discount, ids, rivals)
+                    if (likeness := likeness * discount * own_discount) >= LEAST_LIKENESS:
+                        rivals = rivals or self._rivals(kind.rivals(asked, reading), own_id)
+                        found[to] = Offer(to, name, _CHARACTER, 1, 1, likeness, ids, rivals)
         return Shelf.of(list(found.values()))
 
     def _describe_substitute(self, character: str) -> tuple[bytes, float]:
@@ -126,7 +129,7 @@ class Catalogue:
             return None
         if kind.channel is Channel.LITERAL:
             return Offer(to, kind.name, Way.NOTHING, len(original), distance(original, to), likeness)
-        if len(original) > LONGEST_WORD or len(to) > LONGEST_WORD:
+        if max(len(original), len(to)) > LONGEST_WORD or likeness < LEAST_LIKENESS:
             return None
         if kind.channel is Channel.MEANING:
             way = Way.SYNONYM

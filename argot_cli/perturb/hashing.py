@@ -17,10 +17,11 @@ FINGERPRINT = np.uint16(0xFFFF ^ (2**VALUE_BITS - 1))
 
 def scramble(numbers: Keys) -> Keys:
     """SplitMix64: consecutive numbers come out looking random, the same on every machine and numpy version."""
-    mixed = (numbers + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed: Keys = (numbers + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return mixed ^ (mixed >> np.uint64(31))
+    mixed ^= mixed >> np.uint64(31)
+    return mixed
 
 
 MULTIPLIERS = scramble(np.arange(256, dtype=np.uint64)) | np.uint64(1)

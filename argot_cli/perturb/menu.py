@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from argot_cli.perturb.ngrams import load_ngrams
-from argot_cli.perturb.reader import KNOWN_WORD, Odds
+from argot_cli.perturb.reader import Odds
+from argot_cli.perturb.tables import read_table
 from argot_cli.text.edits import Edit
 
 NEAR = 1
@@ -62,7 +61,8 @@ class Menu:
             gap = start(right) - end(left)
             if gap <= NEAR:
                 share = NEAR_SHARE if gap else 1
-                both = CROWDING + (FALSE_WORD if not gap and _is_word(self.to[left][-1] + self.to[right][0]) else 0)
+                spelled = not gap and self.to[right][0] in read_table("known_pairs").get(self.to[left][-1], "")
+                both = CROWDING + FALSE_WORD * spelled
                 losses[place - 1] += share * (both + self.odds.right_loss.item(left))
                 losses[place] += share * (both + self.odds.left_loss.item(right))
         return min(map(self._readability_after, rows, losses), default=1.0)
@@ -71,9 +71,3 @@ class Menu:
         if not loss or self.vouched[row]:
             return self.readability.item(row)
         return 1 / (1 + math.exp(loss - self.odds.alone.item(row)))
-
-
-@lru_cache(maxsize=2**14)
-def _is_word(pair: str) -> bool:
-    ngrams = load_ngrams()
-    return bool(ngrams.weights(ngrams.alphabet.word_key(pair))[0] >= KNOWN_WORD)

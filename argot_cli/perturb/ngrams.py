@@ -83,6 +83,8 @@ class Ngrams:
         self.frequency = load("frequency").view(np.float32)
         """Each id's log share of running text."""
         self._unigrams = load("unigrams").view(np.float32)
+        self.unknown_score = float(self._unigrams[UNKNOWN])
+        """What each UNKNOWN adds to a score."""
         self._table = HashTable(load("pilots").view(np.uint8), load("slots").view(np.uint16))
         self._levels = np.append(load("levels").view(np.float32), np.float32(0))
         self._touching_codes = self.alphabet.gram_codes[[before for _, before in TOUCHING]]

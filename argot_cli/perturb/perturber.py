@@ -58,7 +58,7 @@ class Perturber:
         named = (each for each in read_candidates(word) if self._only is None or each[1] in self._only)
         return self.catalogue.chosen(word["text"], traditional, named)
 
-    def passage(self, texts: Sequence[str], word_lengths: Sequence[int]) -> Passage:
+    def passage(self, texts: Sequence[str], word_lengths: Sequence[int] | Ids) -> Passage:
         """The texts as one, parted by GAP, which `word_lengths` counts as a word."""
         joined = GAP.join(texts)
         guards = np.zeros(len(joined), np.uint8)
@@ -77,8 +77,8 @@ class Perturber:
         """The menu of those offers that pass, and which they are."""
         page, guards = passage
         odds = Odds(*np.empty((len(Odds._fields), len(offers)), np.float32))
-        for first in range(0, len(offers), _JUDGED_AT_ONCE):
-            rows = slice(first, first + _JUDGED_AT_ONCE)
+        for done in range(0, len(offers), _JUDGED_AT_ONCE):
+            rows = slice(done, done + _JUDGED_AT_ONCE)
             for column, part in zip(odds, page.judge(offers[rows], at[rows]), strict=True):
                 column[rows] = part
         readability = 1 / (1 + np.exp(-odds.alone))

@@ -22,7 +22,6 @@ CONFUSED = 0.85
 VOWEL_SHIFT = 0.92
 """More than the nasal differs between -ian and -iang: 练 and 亮 are further apart than 烂 and 浪."""
 WHOLE_WORD = 0.9
-LEAST_LIKENESS = 0.66
 
 
 class SoundKind(Kind):
@@ -102,8 +101,7 @@ def _said_like(sounds: tuple[tuple[str, float], ...], tone: int) -> list[Substit
 
 def _best_first(substitutes: Iterable[Substitute]) -> list[Substitute]:
     """The tables list the commonest first, and that settles ties."""
-    kept = (substitute for substitute in substitutes if substitute.likeness >= LEAST_LIKENESS)
-    return sorted(kept, key=lambda substitute: -substitute.likeness)
+    return sorted(substitutes, key=lambda substitute: -substitute.likeness)
 
 
 @cache

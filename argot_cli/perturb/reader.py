@@ -40,6 +40,9 @@ BESIDE_SPAN = 1.0
 BESIDE_LITERAL = 0.25
 
 _TRUST_BY_WAY = np.array([TRUST_IN_SPAN.get(way, 0) for way in Way], np.float32)
+_WINDOW = np.arange(2 * REACH + LONGEST_WORD)
+_BESIDE_SPAN = np.exp(np.array([[0], [BESIDE_SPAN], [BESIDE_SPAN]], np.float32))
+_BESIDE_LITERAL = np.exp(np.array([[0], [BESIDE_LITERAL], [BESIDE_LITERAL]], np.float32))
 _VIEWS = np.array(
     [
         [1 for _ in TOUCHING],
@@ -63,27 +66,29 @@ class Odds(NamedTuple):
 class Page:
     """A text before the reader."""
 
-    def __init__(self, ngrams: Ngrams, text: str, word_lengths: Sequence[int]) -> None:
+    def __init__(self, ngrams: Ngrams, text: str, word_lengths: Sequence[int] | Ids) -> None:
         self._ngrams = ngrams
         self.ids = ngrams.encode(text)
         self._surroundings = ngrams.surroundings(self.ids)
         self._padded = np.concatenate(([BREAK] * REACH, self.ids, [BREAK] * (REACH + LONGEST_WORD)))
         lengths = np.array(word_lengths, np.intp)
         starts = lengths.cumsum() - lengths
-        self._in_word = np.minimum(np.arange(len(text)) - starts.repeat(lengths), LONGEST_WORD - 1)
-        self._word_keys = np.add.reduceat(self._codes(np.arange(len(text)), self.ids), starts).repeat(lengths)
+        self._word_codes = ngrams.alphabet.word_codes
+        in_word = np.minimum(np.arange(len(text)) - starts.repeat(lengths), LONGEST_WORD - 1)
+        self._code_rows = in_word * self._word_codes.shape[1]
+        self._own_codes = self._word_codes.take(self._code_rows + self.ids)
+        self._word_keys = np.add.reduceat(self._own_codes, starts).repeat(lengths)
 
     def judge(self, offers: Offers, at: Ids) -> Odds:
         """For offers that begin at the given places."""
-        way, likeness = offers["way"], offers["likeness"]
-        doubt = np.empty((len(_VIEWS), len(offers)), np.float32)
-        doubt[0] = 1 / np.maximum(likeness, 1 / HOPELESS) - 1 + LEAST_DOUBT
-        doubt[1:] = doubt[0] * np.exp(BESIDE_LITERAL)
-        if len(rows := np.flatnonzero(way == Way.CHARACTER)):
-            doubt[:, rows] = self._character_doubt(offers.take(rows), at[rows])
-        if len(rows := np.flatnonzero((way != Way.CHARACTER) & (way != Way.NOTHING))):
-            doubt[0, rows] = self._span_doubt(offers.take(rows), at[rows])
-            doubt[1:, rows] = doubt[0, rows] * np.exp(BESIDE_SPAN)
+        way = offers["way"]
+        doubt = (1 / np.maximum(offers["likeness"], 1 / HOPELESS) - 1 + LEAST_DOUBT) * _BESIDE_LITERAL
+        single = way == Way.CHARACTER.value
+        if len(rows := single.nonzero()[0]):
+            for view, part in zip(doubt, self._character_doubt(offers.take(rows), at[rows]), strict=True):
+                view[rows] = part
+        if len(rows := (~single & (way != Way.NOTHING.value)).nonzero()[0]):
+            doubt[:, rows] = self._span_doubt(offers.take(rows), at[rows]) * _BESIDE_SPAN
         against = np.log(np.minimum(doubt, HOPELESS))
         left, right = np.maximum(against[1:] - against[0], 0)
         return Odds(-against[0], left, right)
@@ -105,41 +110,34 @@ class Page:
         believed = _odds(fit[:, : len(at)] - original + TRUST_IN_TEXT, TEXT_SOFTNESS)
         lost = _odds(FIT_OF_EVEN_ODDS - HINT * (likeness - USELESS_LIKENESS) - original, TEXT_SOFTNESS)
         doubt = _with_likeness(mistaken.take(group, axis=1) + believed + lost, likeness)
-        doubt[:, self._spells_word(at, seen)] = HOPELESS
+        doubt[:, self._spells_word(at, seen).nonzero()[0]] = HOPELESS
         return doubt
 
     def _span_doubt(self, offers: Offers, at: Ids) -> Scores:
         way = offers["way"]
         width, length = offers["width"].astype(np.intp), offers["length"].astype(np.intp)
-        column = np.arange(2 * REACH + LONGEST_WORD)
-        before = self._padded[at[:, None] + column]
-        after = self._padded.take((at + width - length)[:, None] + column, mode="clip")
-        after[:, :REACH] = before[:, :REACH]
-        np.copyto(after[:, REACH:-REACH], offers["ids"], where=column[:LONGEST_WORD] < length[:, None])
-        before[column >= 2 * REACH + width[:, None]] = UNKNOWN
-        after[column >= 2 * REACH + length[:, None]] = UNKNOWN
-        scores = self._ngrams.score(np.stack((before, after)))
-        # Both are padded with UNKNOWN, the shorter one more.
-        padding = self._ngrams.score(np.full((1, 1), UNKNOWN)) * (length - width).astype(np.float32)
-        gain = scores[1] - scores[0] + padding
-        doubt = _odds(np.where(way == Way.SYNONYM, -gain - SYNONYM_ALLOWANCE, gain + _TRUST_BY_WAY[way]), TEXT_SOFTNESS)
-        doubt = _with_likeness(doubt, offers["likeness"])
-        swaps = np.flatnonzero(way == Way.ORDER)
-        first, second = offers["ids"][swaps, :2].T
-        unknown_word = self._ngrams.weights(self._word_keys[at[swaps]]) < KNOWN_WORD
-        doubt[swaps[unknown_word | self._spells_word(at[swaps], first, second)]] = HOPELESS
+        window = at[:, None] + _WINDOW
+        texts = self._padded.take((window, window + (width - length)[:, None] * (_WINDOW >= REACH)))
+        np.copyto(texts[1, :, REACH:-REACH], offers["ids"], where=_WINDOW[:LONGEST_WORD] < length[:, None])
+        np.copyto(texts, UNKNOWN, where=np.array((width, length))[..., None] <= _WINDOW - 2 * REACH)
+        before, after = self._ngrams.score(texts)
+        # The shorter text has more padding.
+        gain = after - before + self._ngrams.unknown_score * (length - width).astype(np.float32)
+        excess = np.where(way == Way.SYNONYM.value, -gain - SYNONYM_ALLOWANCE, gain + _TRUST_BY_WAY[way])
+        doubt = _with_likeness(_odds(excess, TEXT_SOFTNESS), offers["likeness"])
+        swaps = (way == Way.ORDER.value).nonzero()[0]
+        at, seen = at[swaps], offers["ids"][swaps]
+        known = self._ngrams.weights(self._word_keys[at]) >= KNOWN_WORD
+        doubt[swaps[~known | self._spells_word(at, seen[:, 0], seen[:, 1])]] = HOPELESS
         return doubt
 
     def _spells_word(self, at: Ids, *seen: Ids) -> NDArray[np.bool_]:
         """Whether these characters, from these places on, turn their word into another that the reader knows."""
         keys = self._word_keys[at]
-        for step, ids in enumerate(seen):
-            keys += self._codes(at + step, ids) - self._codes(at + step, self.ids[at + step])
+        for ids in seen:
+            keys += self._word_codes.take(self._code_rows[at] + ids) - self._own_codes[at]
+            at = at + 1
         return self._ngrams.weights(keys) >= KNOWN_WORD
-
-    def _codes(self, at: Ids, ids: Ids) -> NDArray[np.uint64]:
-        codes = self._ngrams.alphabet.word_codes
-        return codes.take(self._in_word[at] * codes.shape[1] + ids)
 
 
 def _odds(nats: Scores, softness: float) -> Scores:
@@ -148,5 +146,4 @@ def _odds(nats: Scores, softness: float) -> Scores:
 
 
 def _with_likeness(doubt: Scores, likeness: Scores) -> Scores:
-    total: Scores = doubt / likeness + EFFORT * (1 - likeness) ** 2 + LEAST_DOUBT
-    return total
+    return np.asarray(doubt / likeness + EFFORT * (1 - likeness) ** 2 + LEAST_DOUBT, np.float32)

@@ -140,7 +140,8 @@ class _Batch:
     def budgets(self, index: int) -> Ids:
         """How many characters each text's variant changes: the rate on average, and at least one."""
         chance = (scramble(self._seeds - np.uint64(index + 1)) >> np.uint64(40)) / 2**24
-        return np.maximum((self._lengths * self._rate + chance).astype(np.intp), 1)
+        budgets: Ids = np.maximum((self._lengths * self._rate + chance).astype(np.intp), 1)
+        return budgets
 
     def attempt(self, texts: Ids, budgets: Ids, draws: float, stream: int) -> Iterator[tuple[int, int, list[Edit]]]:
         """For each of these texts, its number, what its edits cost, and the edits."""

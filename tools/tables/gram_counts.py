@@ -37,7 +37,7 @@ class Tally(NamedTuple):
 def tally(parts: Iterable[tuple[Grams, Masses]]) -> Tally:
     grams, masses = map(np.concatenate, zip(*parts, strict=True))
     distinct, index = np.unique(grams, return_inverse=True)
-    return Tally(distinct, np.bincount(index, masses))
+    return Tally(distinct, np.bincount(index, masses).astype(np.float64))
 
 
 def pack(columns: Iterable[NDArray[np.intp]]) -> Grams:

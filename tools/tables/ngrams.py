@@ -4,6 +4,8 @@ It blends the n-grams that sunpinyin's word trigram model expects with those ins
 training texts, and smooths them as Kneser and Ney do, with a discount that suits fractional counts.
 """
 
+import math
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +13,9 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from argot_cli.perturb.hashing import VALUE_BITS, Keys
+from argot_cli.perturb.hashing import VALUE_BITS
 from argot_cli.perturb.ngrams import FOLDER, LONGEST_WORD, ORDER, UNKNOWN, Alphabet, code_points
+from argot_cli.perturb.reader import KNOWN_WORD
 from tools.tables.gram_counts import (
     BITS,
     Masses,
@@ -26,7 +29,7 @@ from tools.tables.gram_counts import (
     unpack,
 )
 from tools.tables.perfect_hash import FULLEST, build_table
-from tools.tables.sources import read_corpus, standard_characters
+from tools.tables.sources import read_corpus, standard_characters, write_table
 
 SLOTS = 2**22
 WORD_MODEL_SHARE, WORD_LIST_SHARE, TEXT_SHARE = 0.7, 0.05, 0.25
@@ -80,12 +83,23 @@ def additive_weights(counts: list[Tally], size: int) -> Weights:
     return Weights(weights[0].masses, weights[1:])
 
 
-def word_entries(alphabet: Alphabet) -> tuple[Keys, Masses]:
-    """Each word's key, and the log of its count in a hundred million."""
+def word_counts(alphabet: Alphabet) -> dict[str, float]:
+    """The log of each word's count in a hundred million."""
     shares = {word: share / 5 for word, share in jieba_words().items()} | sunpinyin().frequencies()
-    words = [word for word, share in shares.items() if 1 < len(word) <= LONGEST_WORD and share >= RAREST_WORD]
-    words = [word for word in words if min(alphabet.ids_of(word)) > UNKNOWN]
-    return np.concatenate(list(map(alphabet.word_key, words))), np.log(np.array([shares[word] for word in words]) * 1e8)
+    return {
+        word: math.log(share * 1e8)
+        for word, share in shares.items()
+        if 1 < len(word) <= LONGEST_WORD and share >= RAREST_WORD and min(alphabet.ids_of(word)) > UNKNOWN
+    }
+
+
+def write_known_pairs(words: dict[str, float]) -> None:
+    """The two-character words again, by first character, for looking up one at a time."""
+    seconds: defaultdict[str, str] = defaultdict(str)
+    for word in sorted(words):
+        if len(word) == 2 and words[word] >= KNOWN_WORD:
+            seconds[word[0]] += word[1]
+    write_table("known_pairs", seconds)
 
 
 def quantise(values: Masses) -> tuple[NDArray[np.uint16], Masses]:
@@ -99,15 +113,14 @@ def quantise(values: Masses) -> tuple[NDArray[np.uint16], Masses]:
     return np.searchsorted((levels[1:] + levels[:-1]) / 2, values).astype(np.uint16), levels
 
 
-def write_model(alphabet: Alphabet, counts: list[Tally]) -> None:
+def write_model(alphabet: Alphabet, counts: list[Tally], words: dict[str, float]) -> None:
     size = len(alphabet.characters)
     unigrams, longer = additive_weights(counts, size)
-    word_keys, word_weights = word_entries(alphabet)
     gram_keys = [
         alphabet.gram_keys(unpack(grams, order))[order - 2][:, 0] for order, (grams, _) in enumerate(longer, 2)
     ]
-    keys, first = np.unique(np.concatenate([word_keys, *gram_keys]), return_index=True)
-    values = np.concatenate([word_weights, *(level.masses for level in longer)])[first]
+    keys, first = np.unique(np.concatenate([*map(alphabet.word_key, words), *gram_keys]), return_index=True)
+    values = np.concatenate([list(words.values()), *(level.masses for level in longer)])[first]
     strongest = np.argsort(-np.abs(values), kind="stable")[: int(SLOTS * FULLEST)]
     numbers, levels = quantise(values[strongest])
     table = build_table(keys[strongest], numbers, SLOTS)
@@ -138,7 +151,9 @@ def main(corpora: tuple[Path, ...]) -> None:
         (WORD_LIST_SHARE, count_texts(alphabet, jieba_words(), gap="")),
         (TEXT_SHARE, count_texts(alphabet, texts, gap=" ")),
     )
-    write_model(alphabet, counts)
+    words = word_counts(alphabet)
+    write_model(alphabet, counts, words)
+    write_known_pairs(words)
 
 
 if __name__ == "__main__":

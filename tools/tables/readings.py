@@ -58,8 +58,8 @@ def character_readings() -> dict[str, list[Substitute]]:
             continue
         used = Counter({sound: weight for sound, weight in uses[character].items() if weight and sound in toned})
         used = used or Counter([listed[0][0][:-1]])
-        sounds = sorted(used, key=lambda sound: (sound != alone.get(character), -used[sound]))
-        shares = (Substitute(toned[sound], used[sound] / used.total()) for sound in sounds)
+        ranked = sorted(used, key=lambda sound: (sound != alone.get(character), -used[sound]))
+        shares = (Substitute(toned[sound], used[sound] / used.total()) for sound in ranked)
         table[character] = [reading for reading in shares if reading.likeness >= OBSCURE_SHARE]
     return table
 
