@@ -46,22 +46,27 @@ def run_filter(source: InputSpec, transform: Transform, jobs: int = 1) -> None:
 
 
 def run_in_batches(source: InputSpec, function: Callable[[list[Entry]], None], jobs: int = 1) -> None:
-    """`run_filter` for a function that takes many good entries at once. One job never waits to fill a batch."""
+    """`run_batch_filter` for a function that changes good entries in place."""
 
-    def transform(entries: Iterable[Entry]) -> list[Entry]:
-        batch = list(entries)
+    def transform(batch: list[Entry]) -> list[Entry]:
         if good := [entry for entry in batch if entry.error is None]:
             function(good)
         return batch
 
+    run_batch_filter(source, transform, jobs)
+
+
+def run_batch_filter(source: InputSpec, transform: Callable[[list[Entry]], Iterable[Entry]], jobs: int = 1) -> None:
+    """`run_filter` for a transform that takes many entries at once. One job never waits to fill a batch."""
     if jobs > 1:
-        run_filter(source, transform, jobs)
+        run_filter(source, lambda entries: transform(list(entries)), jobs)
         return
     with _filter_output(source) as (delivery, flush):
         chunk = _Chunk()
 
         def answer() -> None:
-            delivery.send(outgoing(transform(chunk.take())))
+            if batch := chunk.take():
+                delivery.send(outgoing(transform(batch)))
             flush()
 
         for entry in read_entries(source, before_wait=answer):

@@ -1,5 +1,6 @@
 """The speed targets: each function measures one, and yields its rows of the table."""
 
+import json
 import os
 import shlex
 import sys
@@ -13,7 +14,15 @@ from tools.speed.bench import ARENA_VICTIM, WORKLOADS, Bench
 from tools.speed.measure import measure, median_walls
 from tools.speed.slow_victim import SlowVictim
 
-RECORDS_OF_LENGTH = {20: 1000, 200: 200, 2000: 20, 20_000: 4}
+RECORDS_OF_LENGTH = {20: 500, 200: 100, 2000: 10, 20_000: 2}
+
+# The system's figure for a process would count its victim's time too.
+_ATTACK_AND_TELL_TIME = """
+import atexit, time
+from argot_cli.commands.attack import main
+atexit.register(lambda: print(time.process_time()))
+main()
+"""
 
 
 class Row(NamedTuple):
@@ -93,12 +102,11 @@ def http(bench: Bench) -> Iterator[Row]:
 
 def length(bench: Bench) -> Iterator[Row]:
     def own_time(corpus: Path) -> tuple[float, int]:
-        log = bench.folder / "requests.log"
-        log.write_text("")
-        serve = [sys.executable, str(bench.arena / "serve"), ARENA_VICTIM, "--log", str(log)]
-        cpu = measure(["argot-attack", "--victim", f"cmd:{shlex.join(serve)}", corpus]).cpu
-        requests = [line.split() for line in log.read_text().splitlines()]
-        return cpu - sum(float(busy) for _, busy in requests), sum(int(size) for size, _ in requests)
+        serve = shlex.join([sys.executable, str(bench.arena / "serve"), ARENA_VICTIM])
+        output = bench.folder / "length.jsonl"
+        measure([sys.executable, "-c", _ATTACK_AND_TELL_TIME, "--victim", f"cmd:{serve}", corpus], output)
+        *records, seconds = map(json.loads, output.read_bytes().splitlines())
+        return seconds, sum(record["attack"]["queries"] for record in records)
 
     start_up = min(own_time(bench.corpora.of_length(20, 1))[0] for _ in range(3))
     per_query = []
