@@ -4,21 +4,25 @@ python -m tools.servers.throughput BATCH_SIZE CONCURRENCY argot-attack reviews.j
 """
 
 import json
+import math
+import random
 import subprocess
 import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from argot_cli.paths import SHARE
-from argot_cli.victims.answers import Prediction
-from argot_cli.victims.onnx import OnnxVictim
-
 LATENCY = 0.05
+# A bag of characters with arbitrary weights: it must cost next to nothing, as it shares the machine with the command.
+WEIGHTS = [random.Random(code).gauss(0, 0.5) for code in range(4093)]
+
+
+def score(text: str) -> dict[str, float]:
+    positive = (1 + math.tanh(sum(WEIGHTS[ord(character) % len(WEIGHTS)] for character in set(text)) / 2)) / 2
+    return {"negative": 1 - positive, "positive": positive}
 
 
 def measure(batch_size: int, concurrency: int, command: list[str]) -> dict[str, float]:
-    demo = OnnxVictim(SHARE / "demo")
     served: list[tuple[float, float, int]] = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -28,8 +32,7 @@ def measure(batch_size: int, concurrency: int, command: list[str]) -> dict[str, 
         def do_POST(self) -> None:
             began = time.monotonic()
             texts = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["texts"]
-            scores = [answer.scores for answer in demo.predict(texts) if isinstance(answer, Prediction)]
-            body = json.dumps({"scores": scores}).encode()
+            body = json.dumps({"scores": list(map(score, texts))}).encode()
             time.sleep(max(0, began + LATENCY - time.monotonic()))
             self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
             served.append((began, time.monotonic(), len(texts)))
