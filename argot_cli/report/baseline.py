@@ -10,7 +10,7 @@ from typing import Any, Literal
 from argot_cli.errors import UsageError
 from argot_cli.report import wording
 from argot_cli.report.costs import PERMILLE
-from argot_cli.report.outcomes import Budget
+from argot_cli.report.outcomes import LARGEST_NUMBER, Budget
 from argot_cli.report.runs import Settings, setting_text
 from argot_cli.report.statistics import Histogram, Rate, at_most, chance_of_rise, halving_cost, holm, rate_of
 from argot_cli.report.summary import Summary
@@ -73,7 +73,7 @@ def load_baseline(path: Path) -> Standing:
         return _parse(result)
     except OSError as error:
         raise UsageError(f"cannot read the baseline {path}: {error.strerror}") from error
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise UsageError(f"{path} is not a result of `argot-eval --json`: {cause}") from error
 
@@ -101,7 +101,7 @@ def _parse(result: Mapping[str, Any]) -> Standing:
     )
 
 
-def _count(value: object, most: int = 10**15) -> int:
+def _count(value: object, most: int = LARGEST_NUMBER) -> int:
     if type(value) is not int or not 0 <= value <= most:
         raise ValueError(f"{value!r} is not a possible count")
     return value

@@ -57,7 +57,8 @@ class Examples:
 
 def _pieces(text: str, flip: Flip) -> list[Piece]:
     """Unchanged text, then an edit, and so on in turn; an unchanged piece may be empty."""
-    pieces, done = [], 0
+    pieces: list[Piece] = []
+    done = 0
     for start, end, to, kind in flip.edits:
         pieces += (Piece(text[done:start]), Piece(text[start:end], to, kind))
         done = end

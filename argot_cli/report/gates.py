@@ -21,6 +21,7 @@ _ERRORS: dict[State, tuple[type[ArgotError], str]] = {
 }
 """Gravest first."""
 
+_REMEDY = "make a new one, or see --allow-different"
 _UNFINISHED = "the records are not those of whole runs: one died part-way, or records were removed or added"
 
 
@@ -54,7 +55,7 @@ def judge(summary: Summary, gates: Gates, baseline: Standing | None, replay: Rep
     if baseline and all(check.state != "unreliable" for check in checks):
         current = standing_of(summary)
         if unlike := differences(baseline, current, gates.allow_different):
-            checks.append(Check("baseline", "refused", f"the baseline's settings differ: {', '.join(unlike)}"))
+            checks.append(Check("baseline", "refused", f"the baseline differs: {', '.join(unlike)}; {_REMEDY}"))
         elif current.attacked:
             comparisons = compare(baseline, current, gates.significance, gates.tolerance)
             checks += map(_baseline_check, comparisons)

@@ -10,6 +10,8 @@ from argot_cli.records.attack import Status
 from argot_cli.records.entry import Entry
 from argot_cli.text.edits import Edit
 
+LARGEST_NUMBER = 10**15
+
 
 @dataclass(frozen=True, slots=True)
 class Flip:

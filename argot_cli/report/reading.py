@@ -11,13 +11,12 @@ from argot_cli.records.faults import Faults
 from argot_cli.records.progress import Progress, expected_records
 from argot_cli.records.reader import read_entries
 from argot_cli.records.specs import InputSpec
-from argot_cli.report.outcomes import Flip, Outcome, victim_title
+from argot_cli.report.outcomes import LARGEST_NUMBER, Flip, Outcome, victim_title
 from argot_cli.text.edits import Edit, apply_edits
 
 Value = TypeVar("Value")
 
 _STATUSES = get_args(Status)
-_LARGEST_NUMBER = 1e15
 _TYPE_NAMES: Mapping[type, str] = {
     str: "a string",
     int: "a whole number",
@@ -125,6 +124,6 @@ def _count(fields: Mapping[str, Any], key: str) -> int:
 
 
 def _amount(value: object, key: str) -> float:
-    if not isinstance(value, int | float) or not 0 <= value <= _LARGEST_NUMBER:
-        raise RecordError(f"`{key}` must be a number from 0 to {_LARGEST_NUMBER:g}")
+    if not isinstance(value, int | float) or not 0 <= value <= LARGEST_NUMBER:
+        raise RecordError(f"`{key}` must be a number from 0 to {LARGEST_NUMBER:g}")
     return value

@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from argot_cli.errors import ArgotError, UsageError
+from argot_cli.records.entry import Entry
 from argot_cli.records.reader import read_entries
 from argot_cli.records.specs import InputSpec
 from argot_cli.report.outcomes import Outcome
@@ -134,7 +135,7 @@ def _read_folder(folder: Path, encoding: str) -> dict[str, _Row]:
     if not sheets:
         raise UsageError(f"{folder} holds none of {', '.join(SHEETS)}")
     rows: dict[str, _Row] = {}
-    for entry in read_entries(InputSpec(sheets, encoding=encoding, text_field="code")):
+    for entry in (entry for sheet in sheets for entry in _entries(sheet, encoding)):
         if entry.error is not None:
             raise ArgotError(f"{entry.place}: {entry.error}")
         code = _folded(entry.text).upper()
@@ -150,6 +151,12 @@ def _read_folder(folder: Path, encoding: str) -> dict[str, _Row]:
             _quality(cells.get("quality"), entry.place),
         )
     return rows
+
+
+def _entries(sheet: str, encoding: str) -> list[Entry]:
+    if entries := list(read_entries(InputSpec((sheet,), encoding=encoding, text_field="code"))):
+        return entries
+    raise ArgotError(f"{sheet} has no rows; save it again, or remove it")
 
 
 def _yes_or_no(answer: str | None, place: str) -> bool | None:

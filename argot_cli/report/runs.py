@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from argot_cli.report.outcomes import Outcome, fingerprint
+from argot_cli.report.outcomes import LARGEST_NUMBER, Outcome, fingerprint
 
 Settings = dict[str, Any]
 """A setting that differs between the records is {"mixed": [its values]}."""
@@ -32,7 +32,8 @@ class Provenance:
 
     def limit(self, name: str) -> float | None:
         """How far every run searched, by the setting of this name."""
-        return min((value for value in _values(self.settings.get(name)) if type(value) in (int, float)), default=None)
+        limits = [value for value in _values(self.settings.get(name)) if type(value) in (int, float)]
+        return min((limit for limit in limits if 0 <= limit <= LARGEST_NUMBER), default=None)
 
 
 def setting_text(value: object) -> str:

@@ -128,3 +128,5 @@ def test_answers_are_neither_overwritten_nor_scored_against_other_records(tmp_pa
     assert "may hold answers" in run("argot-eval", "--export-review", tmp_path, stdin=RECORDS, status=2).stderr
     done = run("argot-eval", "--score-review", tmp_path, stdin=RECORDS[1:], status=1)
     assert "no flip has this code" in done.stderr
+    (tmp_path / SHEETS[0]).write_text("")
+    assert "has no rows" in run("argot-eval", "--score-review", tmp_path, stdin=RECORDS, status=1).stderr

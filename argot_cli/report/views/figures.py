@@ -114,5 +114,5 @@ def _median_cost(summary: Summary) -> Figure:
     if change is None or spent is None:
         return Figure("Median cost", UNKNOWN, f"fewer than half of {attacked:,} attacked were flipped")
     return Figure(
-        "Median cost", queries(int(spent)), f"flips half of {attacked:,} attacked, as does changing {percent(change)}"
+        "Median cost", queries(int(spent)), f"to flip half of {attacked:,} attacked; in perturbation, {percent(change)}"
     )

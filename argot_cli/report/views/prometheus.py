@@ -12,7 +12,7 @@ Series = list[tuple[Labels, float | None]]
 
 def render(report: Report, name: str) -> str:
     """`name` labels every sample, so that several reports can share one collector."""
-    lines = []
+    lines: list[str] = []
     for metric, meaning, series in _gauges(report):
         # A measure with nothing to measure is left out: a 0 would read as a robust model.
         samples = [(labels, value) for labels, value in series if value is not None]
@@ -23,7 +23,7 @@ def render(report: Report, name: str) -> str:
 
 
 def _gauges(report: Report) -> Iterator[tuple[str, str, Series]]:
-    summary, verdict = report.summary, report.verdict
+    summary, verdict, replay = report.summary, report.verdict, report.replay
     overall, classes = summary.overall, summary.breakdown.by_class
     about = {"victim": figures.victims(summary), "signature": summary.provenance.signature}
     yield "info", "What was measured.", [(about, 1)]
@@ -54,7 +54,7 @@ def _gauges(report: Report) -> Iterator[tuple[str, str, Series]]:
         ("queries_per_text", "Mean queries for an attacked text.", overall.queries),
         ("queries_spent", "Queries of argot-attack and argot-rank.", overall.total_queries + overall.rank_queries),
         ("duration_seconds", "The attack's time.", overall.seconds),
-        ("replay_still_work_ratio", "Saved attacks that still work.", report.replay and report.replay.still_work.rate),
+        ("replay_still_work_ratio", "Saved attacks that still work.", replay.still_work.rate if replay else None),
     ):
         yield metric, meaning, [({}, value)]
     by_class: Series = [({"class": name}, group.success_rate) for name, group in classes.items()]

@@ -1,0 +1,49 @@
+"""Whatever is in a record or a baseline, every view is drawn or a clear error is raised."""
+
+import contextlib
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from argot_cli.errors import UsageError
+from argot_cli.records.specs import InputSpec
+from argot_cli.report.evaluation import evaluate
+from argot_cli.report.request import Gates, Outputs, Scope, Study
+from argot_cli.report.views.publish import publish
+from tests.report.records import as_run, flipped
+from tests.report.test_baseline import FIRST_FORMAT
+
+ODD = st.sampled_from([None, True, 0, -1, 1, 0.5, 10**400, 1e308, float("nan"), "", "\ud800", "success"])
+VALUES = (
+    ODD | st.lists(ODD, max_size=2) | st.dictionaries(st.sampled_from(["mixed", "label"]), st.lists(ODD, max_size=2))
+)
+
+
+def places(value):
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])
+
+
+@given(data=st.data())
+def test_no_value_causes_a_crash(tmp_path_factory, data):
+    (record,) = as_run([flipped(id=1, target="positive", prediction={"queries": 3})])
+    record, baseline = json.loads(json.dumps(record)), json.loads(FIRST_FORMAT.read_bytes())
+    read = {name: baseline[name] for name in ("settings", "budget", "clean_accuracy", "flips_by_cost")}
+    holder, key = data.draw(st.sampled_from([*places(record), *places(read)]))
+    holder[key] = data.draw(VALUES)
+    folder = tmp_path_factory.mktemp("damaged")
+    (folder / "records").write_text(json.dumps(record))
+    (folder / "baseline").write_text(json.dumps(baseline | read))
+
+    gates = Gates(0.5, 0.5, None, 0, False, folder / "baseline", 0.05, 0.01, ("corpus",))
+    scope, study = Scope(None, None, ("id",)), Study(None, 1, 0, (), "utf-8")
+    refusals = () if any(holder is part for part, _ in places(record)) else (UsageError,)
+    with contextlib.suppress(*refusals):
+        report = evaluate(InputSpec((str(folder / "records"),)), scope, gates, study, None, list, 5)
+        assert report.summary.overall.attacked + report.summary.overall.errors == 1
+        views = [folder / view for view in ("html", "markdown", "junit", "prometheus")]
+        publish(report, Outputs(False, *views, False, 5, 5))
+        publish(report, Outputs(True, None, None, None, None, False, 5, 5))
