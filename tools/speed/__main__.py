@@ -11,7 +11,7 @@ import click
 
 from tools.speed import goals
 from tools.speed.bench import WORKLOADS, Bench
-from tools.speed.measure import MeasurementError
+from tools.speed.measure import MeasurementError, TooSlowError
 
 GOALS: dict[str, Callable[[Bench], Iterator[goals.Row]]] = {
     "help": goals.help_text,
@@ -28,6 +28,8 @@ SIZES = {f"sizes-{workload}": workload for workload in WORKLOADS}
 ALL = [*GOALS, *SIZES]
 LONG = ["memory-rank", "memory-perturb", "memory-attack", "memory-restore"]
 GROUPS = {"all": ALL, "quick": [row for row in ALL if row not in LONG], "long": LONG, "sizes": list(SIZES)}
+
+_MOST_SECONDS_A_CELL = 60
 
 
 @click.command()
@@ -71,8 +73,14 @@ def _size_corpora(bench: Bench) -> dict[str, Path]:
 
 
 def _size_cells(bench: Bench, workload: str, corpora: Iterable[Path]) -> Iterator[list[str]]:
-    costs = [bench.cost(workload, corpus) for corpus in corpora]
-    yield [f"`{WORKLOADS[workload]}`", *(f"{cost.wall:.2f} ({cost.megabytes:.0f} MB)" for cost in costs)]
+    def cell(corpus: Path) -> str:
+        try:
+            cost = bench.cost(workload, corpus, _MOST_SECONDS_A_CELL)
+        except TooSlowError as error:
+            return str(error)
+        return f"{cost.wall:.2f} ({cost.megabytes:.0f} MB)"
+
+    yield [f"`{WORKLOADS[workload]}`", *map(cell, corpora)]
 
 
 def _table(header: list[str], rows: dict[str, Iterator[list[str]]]) -> bool:

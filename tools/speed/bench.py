@@ -44,18 +44,19 @@ class Bench:
             raise MeasurementError(f"{python} is missing: run `make peers`")
         return python
 
-    def cost(self, workload: str, corpus: Path) -> Cost:
+    def cost(self, workload: str, corpus: Path, limit: int = 0) -> Cost:
         """Measured once, however many rows show it."""
         if (workload, corpus) not in self._costs:
             command = shlex.split(WORKLOADS[workload])
             if workload == "attack":
-                cost = measure([*command, corpus], self.attacks(corpus))
+                cost = measure([*command, corpus], self._attacks(corpus), limit)
             else:
-                cost = measure([*command, self._attacks_for_eval(corpus) if workload == "eval" else corpus])
+                records = self._attacks_for_eval(corpus, limit) if workload == "eval" else corpus
+                cost = measure([*command, records], limit=limit)
             self._costs[workload, corpus] = cost
         return self._costs[workload, corpus]
 
-    def attacks(self, corpus: Path) -> Path:
+    def _attacks(self, corpus: Path) -> Path:
         return corpus.with_suffix(".attacks.jsonl")
 
     def referee(self, count: int, options: Sequence[str] = ()) -> dict[str, Any]:
@@ -64,11 +65,11 @@ class Bench:
         figures: dict[str, Any] = json.loads(verdict.read_bytes())
         return figures
 
-    def _attacks_for_eval(self, corpus: Path) -> Path:
+    def _attacks_for_eval(self, corpus: Path, limit: int) -> Path:
         """Real attack records, as many as the corpus has. A large corpus repeats a smaller run, as shards would."""
         count = corpus.read_bytes().count(b"\n")
         attacked = corpus if count <= _MOST_ATTACKED_FOR_EVAL else self.corpora.reviews(_MOST_ATTACKED_FOR_EVAL)
-        self.cost("attack", attacked)
+        self.cost("attack", attacked, limit)
         shards = corpus.with_suffix(".shards.jsonl")
-        shards.write_bytes(self.attacks(attacked).read_bytes() * max(1, count // _MOST_ATTACKED_FOR_EVAL))
+        shards.write_bytes(self._attacks(attacked).read_bytes() * max(1, count // _MOST_ATTACKED_FOR_EVAL))
         return shards

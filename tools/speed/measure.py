@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 import statistics
 import subprocess
 import sys
@@ -14,12 +15,15 @@ CommandLine = Sequence[str | Path]
 
 # Linux counts a parent's memory towards the peak of a child that it starts, so a small process starts it.
 _STOPWATCH = """
-import os, sys, time
+import os, signal, sys, time
 began = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+child = os.posix_spawnp(sys.argv[3], sys.argv[3:], os.environ)
+signal.signal(signal.SIGALRM, lambda *_: os.kill(child, signal.SIGTERM))
+signal.alarm(int(sys.argv[2]))
+_, status, usage = os.wait4(child, 0)
 with open(sys.argv[1], "w") as figures:
-    print(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=figures)
-sys.exit(os.waitstatus_to_exitcode(status))
+    print(time.perf_counter() - began, usage.ru_maxrss, file=figures)
+sys.exit(abs(os.waitstatus_to_exitcode(status)))
 """
 _RSS_UNITS_PER_MB = 1e6 if sys.platform == "darwin" else 1e6 / 1024
 
@@ -28,23 +32,28 @@ class MeasurementError(Exception):
     pass
 
 
+class TooSlowError(MeasurementError):
+    pass
+
+
 class Cost(NamedTuple):
     wall: float
-    cpu: float
-    """Of the command and its children."""
     megabytes: float
     """The peak of its largest process."""
 
 
-def measure(command: CommandLine, output: Path = Path(os.devnull)) -> Cost:
+def measure(command: CommandLine, output: Path = Path(os.devnull), limit: int = 0) -> Cost:
+    """Raises TooSlowError if it takes more than `limit` seconds; 0 sets no limit."""
     with tempfile.NamedTemporaryFile("r") as figures, output.open("wb") as out:
-        watched = [sys.executable, "-IS", "-c", _STOPWATCH, figures.name, *command]
+        watched = [sys.executable, "-IS", "-c", _STOPWATCH, figures.name, str(limit), *command]
         done = subprocess.run(watched, stdin=subprocess.DEVNULL, stdout=out, stderr=subprocess.PIPE)
+        if limit and done.returncode == signal.SIGTERM:
+            raise TooSlowError(f"over {limit}")
         if done.returncode:
             said = done.stderr.decode(errors="replace")[-500:]
             raise MeasurementError(f"{shlex.join(map(str, command))} exited with {done.returncode}: {said}")
-        wall, cpu, peak = map(float, figures.read().split())
-    return Cost(wall, cpu, peak / _RSS_UNITS_PER_MB)
+        wall, peak = map(float, figures.read().split())
+    return Cost(wall, peak / _RSS_UNITS_PER_MB)
 
 
 def median_walls(commands: Sequence[CommandLine], runs: int) -> list[float]:
