@@ -17,18 +17,33 @@ from argot_cli.defence.restoring.substitutions import (
 )
 from argot_cli.perturb.dialect import Dialect
 from argot_cli.perturb.glyph import Glyph
+from argot_cli.perturb.kind import NEGATORS
 from argot_cli.perturb.ngrams import UNKNOWN, load_ngrams
-from argot_cli.perturb.pinyin import Pinyin
+from argot_cli.perturb.pinyin import Pinyin, SoundKind
+from argot_cli.perturb.protection import NUMERALS
 from argot_cli.perturb.readings import all_readings
+from argot_cli.perturb.tables import read_table
 
-SUSPECTS_A_CHARACTER = 48
+SUSPECTS_A_CHARACTER = 80
 RARE_READING = 0.1
+
+
+class OtherAccents(SoundKind):
+    """The north-east says r as y, and the south says it as l."""
+
+    initials = (("r", "y"), ("ren", "yin"), ("r", "l"))
 
 
 def near_sounds(sound: str, sounds: list[str]) -> dict[str, float]:
     near = {other: SLIP for other in sounds if OSA.distance(sound, other) == 1}
-    near |= dict.fromkeys(Dialect().confused_with(sound), ACCENT)
+    near |= dict.fromkeys([*Dialect().confused_with(sound), *OtherAccents().confused_with(sound)], ACCENT)
     return near | dict.fromkeys(Pinyin().confused_with(sound), CONFUSED) | {sound: OTHER_TONE}
+
+
+def opposed(character: str) -> str:
+    """What a character must never be restored to, since no context could tell which of them was meant."""
+    numerals = NUMERALS + "一"
+    return read_table("interchangeable").get(character, "") + numerals * (character in numerals)
 
 
 def main() -> None:
@@ -47,6 +62,8 @@ def main() -> None:
     table = np.zeros((len(characters), SUSPECTS_A_CHARACTER), SUSPECT)
     table["original"] = UNKNOWN
     for seen in range(UNKNOWN + 1, len(characters)):
+        if characters[seen] in NEGATORS:
+            continue
         sound, shape = np.zeros((2, len(characters)), np.float32)
         for heard in all_readings(characters[seen]):
             for other, closeness in near[heard.sound].items():
@@ -55,7 +72,9 @@ def main() -> None:
                     likeness -= 0.3 * (min(heard.share, reading.share) < RARE_READING)
                     sound[original] = max(sound[original], likeness)
         shape[list(looks[seen])] = list(looks[seen].values())
-        originals = np.setdiff1d(np.flatnonzero(sound + shape), [UNKNOWN, seen])
+        originals = np.setdiff1d(
+            np.flatnonzero(sound + shape), [UNKNOWN, seen, *ngrams.encode(opposed(characters[seen]))]
+        )
         chances = ngrams.frequency[originals] + 2 * log_prior(sound[originals], shape[originals])
         best = originals[np.argsort(-chances, kind="stable")[:SUSPECTS_A_CHARACTER]]
         row = table[seen, : len(best)]

@@ -54,7 +54,7 @@ def climate_of(draft: Draft, guesses: Guesses) -> Scores:
 def _peaks(places: int, guesses: Guesses) -> Scores:
     """For each place, the best merit of the guesses that begin or end there, or 0."""
     peaks = np.zeros(places, np.float32)
-    merits = merit(guesses) * (guesses["move"] != Move.LATIN)
+    merits = merit(guesses) * (guesses["move"] < Move.INSERT)
     np.maximum.at(peaks, guesses["start"], merits)
     np.maximum.at(peaks, guesses["start"] + guesses["width"] - 1, merits)
     return peaks

@@ -10,7 +10,7 @@ from argot_cli.defence.restoring.spellings import Splits, inserts, shuffles
 from argot_cli.defence.restoring.substitutions import Substitutions
 from argot_cli.perturb.ngrams import Ngrams
 
-LEAST_MERIT = 0.0
+LEAST_MERIT = -3.0
 MOST_FOR_A_SPAN = 2
 
 

@@ -64,7 +64,7 @@ class Letters:
             clues = np.array([initials, run.islower(), len(run) / LONGEST_SYLLABLE, 0])
             # Letters cost the n-gram model next to nothing, so the prior makes up for the characters brought in.
             guesses.append(
-                make_guesses(Move.LATIN, np.zeros(len(to), np.intp), len(run), to, 6.0 * len(choices), clues)
+                make_guesses(Move.LATIN, np.zeros(len(to), np.intp), len(run), to, 4.0 + 6.0 * len(choices), clues)
             )
         return join_guesses(guesses)
 

@@ -21,7 +21,7 @@ def shuffles(draft: Draft, ngrams: Ngrams) -> Guesses:
     ids = draft.ids
     at = np.flatnonzero(draft.fresh[:-1] & (ids[:-1] > UNKNOWN) & (ids[1:] > UNKNOWN))
     pairs = ids[at[:, None] + np.arange(2)]
-    better = ngrams.score(pairs[:, ::-1]) > ngrams.score(pairs) + 1
+    better = ngrams.score(pairs[:, ::-1]) > ngrams.score(pairs) - 2
     return make_guesses(Move.SHUFFLE, at[better], 2, pairs[better, ::-1], -1)
 
 
@@ -34,7 +34,7 @@ def inserts(draft: Draft) -> list[Guesses]:
         symbols = {at: draft.text[at : at + width] for at in near[draft.fresh[near]].tolist()}
         start = np.array([at for at, symbol in symbols.items() if not _NEVER_INSERTED.search(symbol)], np.intp)
         clues = np.array([not _ALSO_PUNCTUATION.isdisjoint(symbols[at]) for at in start.tolist()])
-        guesses.append(make_guesses(Move.INSERT, start, width, np.zeros((len(start), 0), np.intp), 0, clues[:, None]))
+        guesses.append(make_guesses(Move.INSERT, start, width, np.zeros((len(start), 0), np.intp), 10, clues[:, None]))
     return guesses
 
 

@@ -1,12 +1,15 @@
 """Guesses for characters that stand for others by sound or by look, alone or two in a row."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from argot_cli.defence.restoring.draft import Draft
 from argot_cli.defence.restoring.guesses import Guesses, Move, make_guesses
 from argot_cli.paths import SHARE
-from argot_cli.perturb.ngrams import ORDER, UNKNOWN, Ids, Ngrams, Scores
+from argot_cli.perturb.hashing import Keys
+from argot_cli.perturb.ngrams import TOUCHING, UNKNOWN, Ids, Ngrams, Scores
 
 SUSPECTS = SHARE / "restore" / "suspects.npy"
 SUSPECT = np.dtype([("original", np.uint16), ("sound", np.uint8), ("shape", np.uint8)])
@@ -15,13 +18,25 @@ SUSPECT = np.dtype([("original", np.uint16), ("sound", np.uint8), ("shape", np.u
 SAME_TONE, OTHER_TONE, CONFUSED, ACCENT, SLIP = 0.95, 0.85, 0.75, 0.66, 0.4
 """Likeness by sound. A slip is one letter of pinyin added, dropped, changed or swapped."""
 
-WELL_SUPPORTED = 7.0
-"""In nats: a character that its n-grams support this well is taken at its word."""
-LOOSELY_JOINED = 2.0
-BEST_CHARACTERS = 3
+SUSPECTS_BY_SUPPORT = {(-np.inf, 4.0): 80, (4.0, 8.0): 32, (8.0, 12.0): 8}
+"""How many suspects are tried, by the nats that a character's n-grams give it. With more, it is taken at its word."""
+PAIR_SUPPORT = 9.0
+SUSPECTS_FOR_PAIRS = 24
+PAIRED_SUSPECTS = 10
+WORD_WEIGHT = 0.5
+BEST_CHARACTERS = 2
 BEST_PAIRS = 2
-PAIRED_SUSPECTS = 14
-HOPELESS = -2.0
+HOPELESS = -3.0
+
+_ENDING_HERE = [row for row, (order, before) in enumerate(TOUCHING) if before == order - 1]
+_STARTING_HERE = [row for row, (_, before) in enumerate(TOUCHING) if before == 0]
+_KEYS_AT_ONCE = 16_000
+"""So that the working arrays stay in the processor's cache."""
+
+
+def _parts(places: Ids, keys_each: int) -> Iterator[Ids]:
+    step = _KEYS_AT_ONCE // keys_each
+    return (places[first : first + step] for first in range(0, len(places), step))
 
 
 def log_prior(sound: Scores, shape: Scores) -> Scores:
@@ -50,8 +65,6 @@ def _best(scores: Scores, count: int) -> tuple[Ids, Ids]:
 
 
 class Substitutions:
-    """Bigrams alone sift the suspects of each poorly supported place."""
-
     def __init__(self, ngrams: Ngrams) -> None:
         self._ngrams = ngrams
         table = np.load(SUSPECTS)
@@ -60,41 +73,58 @@ class Substitutions:
         self._priors = log_prior(self._likeness[..., 0], self._likeness[..., 1])
         self._priors[self._originals == UNKNOWN] = -np.inf
         self._unigrams = ngrams.score(np.arange(len(table))[:, None])
-        self._alone = self._priors + self._unigrams[self._originals]
 
-    def guesses(self, draft: Draft) -> list[Guesses]:
-        ids = draft.ids
-        weights = [self._ngrams.weights(keys) for keys in self._ngrams.alphabet.gram_keys(ids)]
-        support = np.zeros(len(ids), np.float32)
-        for order, of_order in zip(range(2, ORDER + 1), weights, strict=True):
-            for before in range(order):
-                support[before : before + len(of_order)] += of_order
-        at = np.flatnonzero(draft.fresh & draft.open & (ids > UNKNOWN) & (support < WELL_SUPPORTED))
-        seen, joins = ids[at], weights[0]
-        originals = self._originals[seen]
-        alone = self._alone[seen] - self._unigrams[seen, None]
-        left = self._bigrams(ids[at - 1, None], originals) - joins[at - 1, None]
-        right = self._bigrams(originals, ids[at + 1, None]) - joins[at, None]
+    def guesses(self, draft: Draft) -> Iterator[Guesses]:
+        surroundings = self._ngrams.surroundings(draft.ids)
+        at = np.flatnonzero(draft.fresh & (draft.ids > UNKNOWN))
+        _, shared = self._ngrams.terms(surroundings, at, draft.ids[at])
+        support = shared.sum(axis=0)
+        for (least, most), count in SUSPECTS_BY_SUPPORT.items():
+            for part in _parts(at[(least <= support) & (support < most)], count):
+                yield self._singles(draft.ids, surroundings, part, count)
+        doubtful = at[support < PAIR_SUPPORT]
+        for part in _parts(doubtful[:-1][np.diff(doubtful) == 1], PAIRED_SUSPECTS**2 // 2):
+            yield self._pairs(draft.ids, surroundings, part)
 
-        rows, columns = _best(alone + left + right, BEST_CHARACTERS)
-        singles = self._make(Move.CHARACTER, at[rows], seen[rows, None], columns[:, None])
+    def _terms(self, ids: Ids, surroundings: Keys, at: Ids, count: int, grams: Sequence[int]) -> Scores:
+        """For each place, its first suspects' gains in the given n-grams of TOUCHING, with their priors."""
+        seen = ids[at]
+        tried = np.column_stack((seen, self._originals[seen, :count]))
+        fits = self._unigrams.take(tried)
+        for row in grams:
+            keys = self._ngrams.alphabet.gram_codes[TOUCHING[row][1]].take(tried)
+            keys += surroundings[row, at, None]
+            fits += self._ngrams.weights(keys)
+        gains: Scores = fits[:, 1:] - fits[:, :1] + self._priors[seen, :count]
+        return gains
 
-        first = np.flatnonzero((np.diff(at) == 1) & (joins[at[:-1]] < LOOSELY_JOINED))
-        sides = ((alone + left)[first], (alone + right)[first + 1])
-        ones, others = (np.argsort(-side, axis=1, kind="stable")[:, :PAIRED_SUSPECTS] for side in sides)
-        row = np.arange(len(first))[:, None]
-        both = self._bigrams(
-            originals[first[:, None], ones][:, :, None], originals[first[:, None] + 1, others][:, None]
+    def _singles(self, ids: Ids, surroundings: Keys, at: Ids, count: int) -> Guesses:
+        rows, columns = _best(self._terms(ids, surroundings, at, count, range(len(TOUCHING))), BEST_CHARACTERS)
+        return self._make(Move.CHARACTER, at[rows], ids[at[rows], None], columns[:, None])
+
+    def _pairs(self, ids: Ids, surroundings: Keys, at: Ids) -> Guesses:
+        """Each character's best suspects by its outer context are tried together, and favoured if they are a word."""
+        row = np.arange(len(at))[:, None]
+        gains, columns, tried = [], [], []
+        for place, grams in ((at, _ENDING_HERE), (at + 1, _STARTING_HERE)):
+            side = self._terms(ids, surroundings, place, SUSPECTS_FOR_PAIRS, grams)
+            columns.append(np.argsort(-side, axis=1, kind="stable")[:, :PAIRED_SUSPECTS])
+            gains.append(side[row, columns[-1]])
+            tried.append(self._originals[ids[place, None], columns[-1]])
+        both = self._joins(tried[0][:, :, None], tried[1][:, None])
+        both += (gains[0] - self._joins(ids[at], ids[at + 1])[:, None])[:, :, None]
+        both += gains[1][:, None]
+        rows, cells = _best(both.reshape(len(at), PAIRED_SUSPECTS**2), BEST_PAIRS)
+        chosen = np.stack((columns[0][rows, cells // PAIRED_SUSPECTS], columns[1][rows, cells % PAIRED_SUSPECTS]), 1)
+        return self._make(Move.PAIR, at[rows], ids[at[rows, None] + np.arange(2)], chosen)
+
+    def _joins(self, first: NDArray[np.integer], second: NDArray[np.integer]) -> Scores:
+        alphabet = self._ngrams.alphabet
+        bigram, word = (
+            self._ngrams.weights(codes[0].take(first) + codes[1].take(second))
+            for codes in (alphabet.gram_codes, alphabet.word_codes)
         )
-        both += (sides[0][row, ones] - joins[at[first], None])[:, :, None]
-        both += sides[1][row, others][:, None]
-        rows, cells = _best(both.reshape(len(first), PAIRED_SUSPECTS**2), BEST_PAIRS)
-        columns = np.stack((ones[rows, cells // PAIRED_SUSPECTS], others[rows, cells % PAIRED_SUSPECTS]), axis=1)
-        return [singles, self._make(Move.PAIR, at[first[rows]], seen[first[rows, None] + np.arange(2)], columns)]
-
-    def _bigrams(self, first: NDArray[np.integer], second: NDArray[np.integer]) -> Scores:
-        codes = self._ngrams.alphabet.gram_codes
-        return self._ngrams.weights(codes[0].take(first) + codes[1].take(second))
+        return bigram + word * np.float32(WORD_WEIGHT)
 
     def _make(self, move: Move, start: Ids, seen: Ids, columns: Ids) -> Guesses:
         """The clues are the likeness by sound and by shape of the first character, and then of the last."""
