@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import Any
+from typing import Any, TypeGuard
 
 from argot_cli.errors import RecordError
 from argot_cli.records.entry import Entry
@@ -41,9 +41,14 @@ def as_label(value: Any, field: str) -> str | None:
         return None
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    if isinstance(value, int | float):
+    if is_number(value):
         return str(value)
     raise RecordError(f"{field!r} must be one string or number, not {kind_of(value)}")
+
+
+def is_number(value: Any) -> TypeGuard[float]:
+    """Not a test of the exact type: a number such as 0.50 is read as a subclass of float that keeps its digits."""
+    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def kind_of(value: Any) -> str:

@@ -9,7 +9,7 @@ from argot_cli.errors import RecordError, UsageError
 from argot_cli.records.entry import Entry
 from argot_cli.records.fields import DERIVED, MISSING, as_label, inherit_error, kind_of, look_up, put, shadow
 from argot_cli.records.lines import has_surrogate, read_lines
-from argot_cli.records.rows import json_rows, plain_rows
+from argot_cli.records.rows import checked_plain, json_rows, plain_rows
 from argot_cli.records.specs import MAX_TEXT, STDIN, InputSpec
 
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".txt": "lines"}
@@ -45,7 +45,7 @@ def _rows(name: str, source: InputSpec, before_wait: Callable[[], object]) -> It
     if form == "jsonl":
         return json_rows(lines, shown)
     if form == "lines":
-        return plain_rows(lines, shown)
+        return plain_rows(lines if source.format else checked_plain(lines, shown), shown)
     from argot_cli.records.tables import table_rows
 
     return table_rows(lines, shown, source, tabbed=form == "tsv")

@@ -1,11 +1,14 @@
 """Lines into fields, for each format."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
-from argot_cli.errors import RecordError
+from argot_cli.errors import RecordError, UsageError
 from argot_cli.records import codec
 from argot_cli.records.entry import Entry
 from argot_cli.records.lines import Line
+
+_LINES_LOOKED_AT = 10
 
 
 def unreadable(source: str, number: int, content: str, cause: str) -> Entry:
@@ -19,6 +22,17 @@ def plain_rows(lines: Iterable[Line], source: str) -> Iterator[Entry]:
             yield unreadable(source, number, content, fault)
         elif content.strip():
             yield Entry({"text": content.rstrip("\r\n")}, source, number)
+
+
+def checked_plain(lines: Iterator[Line], source: str) -> Iterator[Line]:
+    """The lines of a file that only its name calls plain. Raises UsageError if they look like records."""
+    top = list(islice(lines, _LINES_LOOKED_AT))
+    texts = [line.content.strip() for line in top if line.content.strip()]
+    if texts and all(text.startswith('{"') and text.endswith("}") for text in texts):
+        raise UsageError(f"{source} looks like JSON Lines: give --format jsonl, or --format lines if it is bare text")
+    if len(texts) > 1 and all("\t" in text for text in texts):
+        raise UsageError(f"{source} looks like a table: give --format tsv (it needs a header), or --format lines")
+    return chain(top, lines)
 
 
 def json_rows(lines: Iterable[Line], source: str) -> Iterator[Entry]:

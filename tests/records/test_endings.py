@@ -125,3 +125,11 @@ def test_a_terminal_sees_a_bar_on_long_work(corpus):
             shown += piece
     os.close(ours)
     assert b"/20000" in shown
+
+
+def test_a_batch_filter_answers_a_live_pipe():
+    with subprocess.Popen(["argot-restore"], **PIPES) as process:
+        for _ in range(2):
+            process.stdin.write(RECORD)
+            process.stdin.flush()
+            assert b'"restore"' in process.stdout.readline()

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from argot_cli.errors import RecordError
 from argot_cli.text.words import load_segmenter, words_of
-from tests.commands import jsonl, run
+from tests.commands import run
 
 TEXT = "喵呜小栈的服务太差了"
 
@@ -70,7 +70,7 @@ def test_a_bad_user_dictionary_is_named(tmp_path, content):
 
 
 def test_jobs_change_nothing():
-    lines = [jsonl([{"id": 2**70 + number, "x": 1e22, "text": TEXT * (number % 9)}]) for number in range(1500)]
+    lines = [f'{{"id": {2**70 + number}, "x": 1.10, "text": "{TEXT * (number % 9)}"}}\n' for number in range(1500)]
     lines[700] = "broken\n"
     one, three = (run("argot-segment", "--jobs", jobs, stdin="".join(lines), status=1) for jobs in (1, 3))
     assert len(one.records) == 1500

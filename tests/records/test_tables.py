@@ -98,6 +98,13 @@ def test_a_workbook_is_refused_by_name(tmp_path):
         read(tmp_path, b"PK\x03\x04", "in.xlsx")
 
 
+@pytest.mark.parametrize("content", ["很好\t1\n太差\t0\n", '{"text":"很好"}\n{"text":"太差"}\n'])
+def test_records_in_a_txt_file_are_not_taken_for_bare_texts(tmp_path, content):
+    with pytest.raises(UsageError, match="looks like"):
+        read(tmp_path, content, "in.txt")
+    assert len(read(tmp_path, content, "in.txt", format="lines")) == 2
+
+
 @pytest.mark.parametrize("content", ["", "\n\n", "text,label\n"])
 def test_no_rows(tmp_path, content):
     assert read(tmp_path, content, "in.csv") == []
