@@ -43,7 +43,7 @@ def write_shapes(characters: Sequence[str], likeness: Likeness) -> None:
     axes = np.linalg.eigh(features.T @ features).eigenvectors[:, ::-1][:, :SHAPE_DIMENSIONS]
     vectors = features @ axes
     table = np.empty(len(characters), [("character", "U1"), ("vector", "i1", SHAPE_DIMENSIONS)])
-    table["character"], table["vector"] = characters, np.round(vectors * 127 / np.abs(vectors).max())
+    table["character"], table["vector"] = list(characters), np.round(vectors * 127 / np.abs(vectors).max())
     np.save(SHAPES, table)
 
 
