@@ -11,6 +11,7 @@ import click
 
 from tools.speed import goals
 from tools.speed.bench import WORKLOADS, Bench
+from tools.speed.corpora import size_of
 from tools.speed.measure import MeasurementError, TooSlowError
 
 GOALS: dict[str, Callable[[Bench], Iterator[goals.Row]]] = {
@@ -26,7 +27,7 @@ GOALS: dict[str, Callable[[Bench], Iterator[goals.Row]]] = {
 }
 SIZES = {f"sizes-{workload}": workload for workload in WORKLOADS}
 ALL = [*GOALS, *SIZES]
-LONG = ["memory-rank", "memory-perturb", "memory-attack", "memory-restore"]
+LONG = ["memory-rank", "memory-perturb", "memory-attack", "memory-restore", "memory-train"]
 GROUPS = {"all": ALL, "quick": [row for row in ALL if row not in LONG], "long": LONG, "sizes": list(SIZES)}
 
 _MOST_SECONDS_A_CELL = 60
@@ -74,6 +75,8 @@ def _size_corpora(bench: Bench) -> dict[str, Path]:
 
 def _size_cells(bench: Bench, workload: str, corpora: Iterable[Path]) -> Iterator[list[str]]:
     def cell(corpus: Path) -> str:
+        if workload == "train" and size_of(corpus) == 1:
+            return "needs two labels"
         try:
             cost = bench.cost(workload, corpus, _MOST_SECONDS_A_CELL)
         except TooSlowError as error:

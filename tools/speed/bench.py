@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from tools.speed.corpora import Corpora
+from tools.speed.corpora import Corpora, size_of
 from tools.speed.measure import Cost, MeasurementError, measure
 
 ARENA_VICTIM = "reviews-char-cnn"
@@ -20,6 +20,7 @@ WORKLOADS = {
     "attack": "argot-attack --victim demo",
     "eval": "argot-eval",
     "restore": "argot-restore",
+    "train": "argot-train --epochs 1",
 }
 
 _MOST_ATTACKED_FOR_EVAL = 1000
@@ -48,6 +49,8 @@ class Bench:
         """Measured once, however many rows show it."""
         if (workload, corpus) not in self._costs:
             command = shlex.split(WORKLOADS[workload])
+            if workload == "train":
+                command += ["--force", "--output", str(self.folder / "model")]
             if workload == "attack":
                 cost = measure([*command, corpus], self._attacks(corpus), limit)
             else:
@@ -67,7 +70,7 @@ class Bench:
 
     def _attacks_for_eval(self, corpus: Path, limit: int) -> Path:
         """Real attack records, as many as the corpus has. A large corpus repeats a smaller run, as shards would."""
-        count = corpus.read_bytes().count(b"\n")
+        count = size_of(corpus)
         attacked = corpus if count <= _MOST_ATTACKED_FOR_EVAL else self.corpora.reviews(_MOST_ATTACKED_FOR_EVAL)
         self.cost("attack", attacked, limit)
         shards = corpus.with_suffix(".shards.jsonl")

@@ -11,6 +11,10 @@ from argot_cli.records.reader import read_entries
 from argot_cli.records.specs import InputSpec
 
 
+def size_of(corpus: Path) -> int:
+    return corpus.read_bytes().count(b"\n")
+
+
 class Corpora:
     def __init__(self, arena: Path, folder: Path) -> None:
         self._folder = folder
