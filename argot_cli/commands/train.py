@@ -1,16 +1,28 @@
 """argot-train."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from argot_cli.commands.app import Decorator, command, option_group
+from argot_cli.commands.perturb_options import perturb_options
 from argot_cli.commands.record_options import input_options
-from argot_cli.defence.training.recipe import NETWORKS, POOLINGS, UNITS, Recipe
+from argot_cli.defence.training.recipe import (
+    ADVERSARIES,
+    EPOCHS,
+    FEWEST_STEPS,
+    MOST_DIMENSIONS,
+    NETWORKS,
+    POOLINGS,
+    UNITS,
+    Recipe,
+)
+from argot_cli.perturb.spec import PerturbSpec
 from argot_cli.records.specs import InputSpec
 
 
-def _setting(flag: str, kind: click.ParamType, help: str, metavar: str | None = None) -> Decorator:
+def _setting(flag: str, kind: Any, help: str, metavar: str | None = None) -> Decorator:
     default = getattr(Recipe, flag.removeprefix("--").replace("-", "_"))
     return click.option(flag, type=kind, metavar=metavar, default=default, show_default=True, help=help)
 
@@ -21,8 +33,12 @@ recipe_options = option_group(
     _setting("--unit", click.Choice(UNITS), "What the model reads: characters, or words."),
     _setting("--network", click.Choice(NETWORKS), "Convolutions over 1, 3 and 5 tokens, or an LSTM."),
     _setting("--pooling", click.Choice(POOLINGS), "How the features of all positions become one."),
-    _setting("--dimensions", click.IntRange(1, 4096), "The size of an embedding. --vectors brings its own.", "N"),
-    _setting("--width", click.IntRange(1, 4096), "The filters of each convolution, or the LSTM's units.", "N"),
+    _setting(
+        "--dimensions", click.IntRange(1, MOST_DIMENSIONS), "The size of an embedding. --vectors brings its own.", "N"
+    ),
+    _setting(
+        "--width", click.IntRange(1, MOST_DIMENSIONS), "The filters of each convolution, or the LSTM's units.", "N"
+    ),
     click.option(
         "--vectors",
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -30,7 +46,24 @@ recipe_options = option_group(
     ),
     click.option("--pinyin", is_flag=True, help="Add an embedding of each character's sound."),
     click.option("--glyph", is_flag=True, help="Add an embedding of each character's shape."),
-    _setting("--epochs", click.IntRange(min=1), "The passes over the texts.", "N"),
+    _setting(
+        "--adversarial",
+        click.Choice(ADVERSARIES),
+        "Learn each text disguised as well, afresh in every pass: with random edits, or with those that hurt most.",
+    ),
+    _setting("--adversarial-rate", click.FloatRange(0, 1), "How much of a text those edits change.", "SHARE"),
+    _setting(
+        "--adversarial-weight",
+        click.FloatRange(0, 1, max_open=True),
+        "The disguised texts' share of the loss. More gives a hardier model, and costs accuracy.",
+        "SHARE",
+    ),
+    _setting(
+        "--epochs",
+        click.IntRange(min=1),
+        f"The passes over the texts: {EPOCHS}, or as many as give a small corpus {FEWEST_STEPS} steps.",
+        "N",
+    ),
     _setting("--batch-size", click.IntRange(min=1), "The texts in one step.", "N"),
     _setting("--learning-rate", click.FloatRange(0, 1, min_open=True), "The peak learning rate.", "RATE"),
     _setting(
@@ -61,22 +94,26 @@ recipe_options = option_group(
 )
 @click.option("--force", is_flag=True, help="Replace the model in that folder. Its other files stay.")
 @recipe_options
-def main(source: InputSpec, output: Path, force: bool, recipe: Recipe) -> None:
+@perturb_options
+def main(source: InputSpec, output: Path, force: bool, recipe: Recipe, perturbing: PerturbSpec) -> None:
     """Train a classifier, plain or hardened.
 
     Reads labelled records from FILES or standard input, and writes a model folder that runs without PyTorch. Prints
     one JSON object with the accuracy on held-out texts. Needs Argot's extra `train`.
     """
+    from argot_cli.defence.training.corpus import read_examples
     from argot_cli.defence.training.folder import check_destination, write_folder
     from argot_cli.defence.training.requirements import require_extra
     from argot_cli.records.codec import dumps
 
+    if perturbing != PerturbSpec() and not recipe.adversarial:
+        raise click.UsageError("the options that choose disguises need --adversarial")
     require_extra()
     check_destination(output, force)
+    examples = read_examples(source)
 
-    from argot_cli.defence.training.corpus import read_examples
     from argot_cli.defence.training.trainer import train
 
-    card, graph = train(read_examples(source), recipe)
+    card, graph = train(examples, recipe, perturbing)
     write_folder(output, card, graph)
-    click.echo(dumps({"labels": card.labels} | card.training))
+    click.echo(dumps({"labels": card.labels} | card.training), nl=False)

@@ -45,8 +45,11 @@ class Encoder:
         self._characters = {character: index for index, character in enumerate(characters, FIRST_ID)}
         self._width = 0 if not characters else SPELLING_WIDTH if unit == "word" else 1
 
+    def tokens(self, text: str) -> Sequence[str]:
+        return self._cut(text) if self._cut else text
+
     def __call__(self, text: str) -> NDArray[np.int64]:
-        tokens = self._cut(text) if self._cut else text
+        tokens = self.tokens(text)
         ids = np.full((len(tokens) or 1, 1 + self._width), PADDING, np.int64)
         ids[:, 0] = [self._tokens.get(token, UNKNOWN) for token in tokens] or UNKNOWN
         for column in range(self._width if tokens else 0):
@@ -83,6 +86,8 @@ def read_folder(folder: Path) -> tuple[Card, bytes]:
     for name in ("labels", "tokens", "characters"):
         if not isinstance(fields.get(name), list) or not all(isinstance(item, str) for item in fields[name]):
             raise UsageError(f"{path}: `{name}` must be a list of strings")
+        if len(set(fields[name])) < len(fields[name]):
+            raise UsageError(f"{path}: `{name}` repeats an entry")
     if fields.get("unit") not in UNITS:
         raise UsageError(f"{path}: `unit` must be one of {', '.join(UNITS)}")
     card = Card(fields["labels"], fields["unit"], fields["tokens"], fields["characters"], fields.get("training", {}))

@@ -63,7 +63,7 @@ def _embedding(network: Network) -> Part:
 def _convolutions(body: Convolutions) -> Part:
     """vectors -> features[1, features, tokens]"""
     nodes = ["turned = Transpose (vectors)", "channels = Unsqueeze (turned, axis0)"]
-    weights = {}
+    weights: dict[str, Tensor] = {}
     for index, layer in enumerate(body.layers):
         margin = layer.padding[0]
         nodes.append(f"map{index} = Conv <pads = [{margin}, {margin}]> (channels, weight{index}, bias{index})")

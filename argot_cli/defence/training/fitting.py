@@ -4,27 +4,19 @@ import math
 import random
 from collections.abc import Sequence
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
-from torch import Tensor, nn
 from tqdm import tqdm
 
-from argot_cli.defence.training.network import Network
-from argot_cli.defence.training.recipe import Recipe
+from argot_cli.defence.training.lesson import Lessons
+from argot_cli.defence.training.recipe import EPOCHS, FEWEST_STEPS, Recipe
 from argot_cli.errors import ArgotError
-from argot_cli.victims.onnx_folder import PADDING
 
-Ids = NDArray[np.int64]
 WARM_UP = 0.1
 LENGTH_JITTER = 0.2
 
 
-def pad(rows: Sequence[Ids], device: str) -> Tensor:
-    batch = np.full((len(rows), max(map(len, rows)), rows[0].shape[1]), PADDING, np.int64)
-    for place, row in zip(batch, rows, strict=True):
-        place[: len(row)] = row
-    return torch.from_numpy(batch).to(device)
+def epochs_for(texts: int, recipe: Recipe) -> int:
+    return recipe.epochs or max(EPOCHS, math.ceil(FEWEST_STEPS / math.ceil(texts / recipe.batch_size)))
 
 
 def batches_by_length(lengths: Sequence[int], size: int, shuffler: random.Random) -> list[list[int]]:
@@ -35,28 +27,28 @@ def batches_by_length(lengths: Sequence[int], size: int, shuffler: random.Random
     return batches
 
 
-def fit(network: Network, rows: Sequence[Ids], truths: Sequence[int], recipe: Recipe) -> None:
+def fit(lessons: Lessons) -> None:
+    network, recipe = lessons.network, lessons.recipe
     shuffler = random.Random(recipe.seed)
-    steps = recipe.epochs * math.ceil(len(rows) / recipe.batch_size)
+    lengths = [len(row) for row in lessons.rows]
+    epochs = epochs_for(len(lengths), recipe)
+    steps = epochs * math.ceil(len(lengths) / recipe.batch_size)
     optimizer = torch.optim.AdamW(network.parameters(), recipe.learning_rate, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps)
     )
-    lengths = [len(row) for row in rows]
     network.train()
-    with tqdm(total=steps, unit="batch", disable=None, leave=False) as bar:
-        for epoch in range(recipe.epochs):
-            bar.set_description(f"epoch {epoch + 1}/{recipe.epochs}")
+    with tqdm(total=steps, unit=" batches", disable=None, leave=False) as bar:
+        for epoch in range(epochs):
+            bar.set_description(f"epoch {epoch + 1}/{epochs}")
             for batch in batches_by_length(lengths, recipe.batch_size, shuffler):
-                logits = network(pad([rows[index] for index in batch], recipe.device))
-                loss = nn.functional.cross_entropy(logits, torch.tensor([truths[i] for i in batch]).to(recipe.device))
-                if not loss.isfinite():
+                loss = lessons.teach(batch)
+                if not math.isfinite(loss):
                     raise ArgotError("the training diverged; lower --learning-rate")
-                torch.autograd.backward(loss)
-                nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+                torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 optimizer.step()
                 schedule.step()
                 optimizer.zero_grad()
-                bar.set_postfix(loss=f"{loss.item():.3f}", refresh=False)
+                bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
                 bar.update()
     network.eval()

@@ -43,11 +43,12 @@ class Embedding(nn.Module):
         table = torch.stack(parts).sum(0)
         return torch.cat([torch.zeros_like(table[:FIRST_ID]), table[FIRST_ID:]])
 
-    def forward(self, ids: Tensor) -> Tensor:
+    def look_up(self, ids: Tensor, dropout: float = 0) -> Tensor:
+        """`dropout` is the chance that a token is taken for an unknown one, which teaches the network to bear those."""
         tokens, spellings = ids[..., 0], ids[..., 1:]
         present = (tokens != PADDING).unsqueeze(-1)
-        if self.training:
-            tokens = tokens.masked_fill(torch.rand(tokens.shape, device=ids.device) < TOKEN_DROPOUT, UNKNOWN)
+        if dropout:
+            tokens = tokens.masked_fill(torch.rand(tokens.shape, device=ids.device) < dropout, UNKNOWN)
         vectors = nn.functional.embedding(tokens, self.own)
         if (table := self.character_table()) is not None:
             lengths = (spellings != PADDING).sum(-1, keepdim=True).clamp(min=1)
@@ -59,6 +60,7 @@ class Convolutions(nn.Module):
     def __init__(self, dimensions: int, width: int) -> None:
         super().__init__()
         self.layers = [nn.Conv1d(dimensions, width, size, padding=size // 2) for size in KERNELS]
+        # A ModuleList alone would lose the layers' type.
         self.registered = nn.ModuleList(self.layers)
         self.features = width * len(KERNELS)
 
@@ -81,7 +83,7 @@ class Recurrence(nn.Module):
 class Network(nn.Module):
     def __init__(self, recipe: Recipe, vocabulary: Vocabulary, classes: int) -> None:
         super().__init__()
-        dimensions = vocabulary.dimensions or recipe.dimensions
+        dimensions = recipe.dimensions
         self.embedding = Embedding(vocabulary, dimensions)
         self.body: Convolutions | Recurrence = (
             Convolutions(dimensions, recipe.width) if recipe.network == "cnn" else Recurrence(dimensions, recipe.width)
@@ -90,16 +92,13 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(DROPOUT)
         self.head = nn.Linear(self.body.features, classes)
 
-    def forward(self, ids: Tensor) -> Tensor:
-        """Logits for a padded batch. Padding changes no text's result."""
-        return self.classify(self.embedding(ids), ids[..., 0] != PADDING)
-
-    def classify(self, vectors: Tensor, present: Tensor) -> Tensor:
+    def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
+        """The logits of a padded batch, and its token vectors. Padding changes no text's result."""
+        vectors = self.embedding.look_up(ids, TOKEN_DROPOUT if self.training else 0)
         features = self.body(vectors)
-        present = present.unsqueeze(1)
+        present = (ids[..., 0] != PADDING).unsqueeze(1)
         if self.pooling == "max":
             pooled = features.masked_fill(~present, -torch.inf).max(2).values
         else:
             pooled = (features * present).sum(2) / present.sum(2)
-        logits: Tensor = self.head(self.dropout(pooled))
-        return logits
+        return self.head(self.dropout(pooled)), vectors

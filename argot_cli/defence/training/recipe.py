@@ -1,11 +1,20 @@
 """Everything, the data aside, that decides what argot-train produces."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
+from argot_cli.errors import UsageError
+
 UNITS = ("char", "word")
 NETWORKS = ("cnn", "lstm")
+ADVERSARIES = ("variants", "attacks")
 POOLINGS = ("max", "mean")
+
+MOST_DIMENSIONS = 4096
+EPOCHS = 4
+FEWEST_STEPS = 200
+"""Unless the epochs are given, a small corpus gets as many as make this many steps."""
 
 
 @dataclass(frozen=True)
@@ -18,10 +27,18 @@ class Recipe:
     vectors: Path | None = None
     pinyin: bool = False
     glyph: bool = False
-    epochs: int = 4
+    adversarial: str | None = None
+    adversarial_rate: float = 0.15
+    adversarial_weight: float = 0.5
+    epochs: int | None = None
     batch_size: int = 64
     learning_rate: float = 0.005
     max_length: int = 1000
     validation: float = 0.05
     seed: int = 0
     device: str = "cpu"
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, float) and math.isnan(value):
+                raise UsageError(f"--{name.replace('_', '-')} must be a number")

@@ -1,34 +1,56 @@
 """From labelled texts to a model's card and graph."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import torch
 
 from argot_cli import __version__
+from argot_cli.defence.training.adversary import Adversary, Attacks, Variants
 from argot_cli.defence.training.corpus import Example, hold_out, labels_of
 from argot_cli.defence.training.export import export
-from argot_cli.defence.training.fitting import fit
+from argot_cli.defence.training.fitting import epochs_for, fit
+from argot_cli.defence.training.lesson import Lessons
 from argot_cli.defence.training.network import Network
 from argot_cli.defence.training.recipe import Recipe
 from argot_cli.defence.training.vocabulary import build_vocabulary
+from argot_cli.errors import UsageError
+from argot_cli.perturb.spec import PerturbSpec
 from argot_cli.victims.onnx import Model
 from argot_cli.victims.onnx_folder import Card
 
 
-def train(examples: Sequence[Example], recipe: Recipe) -> tuple[Card, bytes]:
+def train(examples: Sequence[Example], recipe: Recipe, perturbing: PerturbSpec) -> tuple[Card, bytes]:
+    _check_device(recipe.device)
     torch.manual_seed(recipe.seed)
     labels = labels_of(examples)
     learned, held = hold_out(examples, recipe.validation, recipe.seed)
     texts = [example.text[: recipe.max_length] for example in learned]
     vocabulary = build_vocabulary(texts, recipe)
+    recipe = replace(recipe, dimensions=vocabulary.dimensions or recipe.dimensions)
     network = Network(recipe, vocabulary, len(labels)).to(recipe.device)
-    fit(network, list(map(vocabulary.encoder(), texts)), [labels.index(example.label) for example in learned], recipe)
+    encoder = vocabulary.encoder()
+    adversary: Adversary | None = None
+    if recipe.adversarial == "variants":
+        adversary = Variants(texts, perturbing.load(), recipe)
+    elif recipe.adversarial == "attacks":
+        adversary = Attacks(texts, perturbing.load(), recipe, encoder, network.embedding)
+    fit(Lessons(network, encoder, texts, [labels.index(example.label) for example in learned], recipe, adversary))
 
-    graph = export(network)
-    settings = asdict(recipe) | {"vectors": recipe.vectors and recipe.vectors.name}
+    settings = asdict(recipe) | {"epochs": epochs_for(len(texts), recipe)}
+    if recipe.vectors:
+        settings |= {"vectors": recipe.vectors.name, "pretrained_tokens": len(vocabulary.vectors)}
+    if adversary:
+        settings |= {"kinds": perturbing.kinds, "min_readability": perturbing.min_readability}
     training = {"argot": __version__, "recipe": settings, "texts": len(learned), "held_out": len(held)}
-    card = Card(labels, recipe.unit, vocabulary.tokens, vocabulary.characters, training)
+    card, graph = Card(labels, recipe.unit, vocabulary.tokens, vocabulary.characters, training), export(network)
     model = Model(card, graph)
-    training["accuracy"] = sum(model(text).label == label for text, label in held) / len(held) if held else None
-    return card, graph
+    accuracy = sum(model(example.text).label == example.label for example in held) / len(held) if held else None
+    return replace(card, training=training | {"accuracy": accuracy}), graph
+
+
+def _check_device(name: str) -> None:
+    try:
+        torch.zeros(1, device=name).item()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise UsageError(f"--device {name} cannot be used: {str(error).splitlines()[0]}") from None

@@ -10,6 +10,7 @@ from zlib import error as ZlibError
 import numpy as np
 from numpy.typing import NDArray
 
+from argot_cli.defence.training.recipe import MOST_DIMENSIONS
 from argot_cli.errors import UsageError
 
 Vector = NDArray[np.float32]
@@ -56,6 +57,8 @@ def _binary_rows(file: BufferedIOBase, wanted: Collection[bytes]) -> Iterator[tu
     if len(header) != 2 or not all(map(bytes.isdigit, header)):
         raise ValueError("line 1 must give the number of words and of dimensions")
     count, dimensions = map(int, header)
+    if dimensions > MOST_DIMENSIONS:
+        raise ValueError(f"{dimensions} dimensions, and the limit is {MOST_DIMENSIONS}")
     for _ in range(count):
         word = b"".join(iter(lambda: file.read(1).strip(b" "), b"")).lstrip(b"\n")
         numbers = file.read(4 * dimensions)

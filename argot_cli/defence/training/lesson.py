@@ -1,0 +1,54 @@
+"""What a network learns from one batch: its texts as they are and, given an adversary, disguised."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from argot_cli.defence.training.adversary import Adversary
+from argot_cli.defence.training.network import Network
+from argot_cli.defence.training.recipe import Recipe
+from argot_cli.victims.onnx_folder import PADDING, Encoder
+
+Ids = NDArray[np.int64]
+
+
+def pad(rows: Sequence[Ids], device: str) -> Tensor:
+    batch = np.full((len(rows), max(map(len, rows)), rows[0].shape[1]), PADDING, np.int64)
+    for place, row in zip(batch, rows, strict=True):
+        place[: len(row)] = row
+    return torch.from_numpy(batch).to(device)
+
+
+@dataclass
+class Lessons:
+    network: Network
+    encoder: Encoder
+    texts: Sequence[str]
+    truths: Sequence[int]
+    recipe: Recipe
+    adversary: Adversary | None
+
+    @cached_property
+    def rows(self) -> list[Ids]:
+        return list(map(self.encoder, self.texts))
+
+    def teach(self, batch: Sequence[int]) -> float:
+        """Leave the gradient for the texts with these indices in the network, and return their loss undisguised."""
+        ids = pad([self.rows[index] for index in batch], self.recipe.device)
+        truths = ids.new_tensor([self.truths[index] for index in batch])
+        weight = self.recipe.adversarial_weight if self.adversary else 0
+        logits, vectors = self.network(ids)
+        vectors.retain_grad()
+        loss = cross_entropy(logits, truths)
+        torch.autograd.backward((1 - weight) * loss)
+        if self.adversary:
+            disguised = self.adversary.disguise(batch, ids, vectors.grad)
+            logits, _ = self.network(pad(list(map(self.encoder, disguised)), self.recipe.device))
+            torch.autograd.backward(weight * cross_entropy(logits, truths))
+        return loss.item()
