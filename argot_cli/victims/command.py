@@ -19,7 +19,8 @@ from argot_cli.victims.secrets import Secrets
 
 LOADING_FACTOR = 3
 
-_REPLY = re.compile(rb'\{[^\n]*?"(?:scores|labels|flagged|errors?)"\s*:')
+# A JSON log line may well have an "error" among its keys, but hardly as its first.
+_REPLY = re.compile(rb'\{(?:\s*"errors?"|[^\n]*?"(?:scores|labels|flagged)")\s*:')
 _SUSPICIOUS_SILENCE = 2
 
 
@@ -34,7 +35,7 @@ class _Worker:
         self._loaded = False
         self._chatty = False
         self._interrupted = False
-        self._stray = b""
+        self._banner = self._stray = b""
         self._child: Child | None = Child(command)
 
     def exchange(self, texts: Sequence[str]) -> list[Answer]:
@@ -77,9 +78,12 @@ class _Worker:
 
     def _converse(self, child: Child, request: bytes) -> Any:
         self._stray = b""
+        child.pump(0)
         if self._loaded:
-            child.pump(0)
             self._expect_no_reply(child)
+        else:
+            self._banner = bytes(child.stdout)
+            child.stdout.clear()
         child.send(request)
         line, hung_up = self._await_reply(child)
         self._loaded = True
@@ -123,10 +127,11 @@ class _Worker:
             reply = _find_reply(line)
             # Whatever comes while the request lies unread is a banner, even if it looks like a reply.
             if not self._loaded and child.has_unread_input() and not child.ended:
-                continue
-            if reply:
+                self._banner = line.strip() or self._banner
+            elif reply:
                 return reply
-            self._stray = line.strip() or self._stray
+            else:
+                self._stray = line.strip() or self._stray
         return None
 
     def _expect_no_reply(self, child: Child) -> None:
@@ -134,7 +139,7 @@ class _Worker:
             raise Fault("wrote more than one reply to a request")
 
     def _stray_words(self, child: Child) -> str:
-        stray = self._secrets.excerpt(self._stray or bytes(child.stdout))
+        stray = self._secrets.excerpt(self._stray or bytes(child.stdout) or (b"" if self._loaded else self._banner))
         return f"; its stdout said: {stray}" if stray else ""
 
     def _last_words(self, child: Child) -> str:

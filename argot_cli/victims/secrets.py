@@ -64,7 +64,9 @@ class Secrets:
         credentials, _, address = address.rpartition("@") if _CREDENTIALS.match(address) else ("", "", address)
         if credentials:
             user, _, password = unquote(credentials).partition(":")
-            self.add(password or user)
+            self.add(password)
+            if not password or len(user) >= 2 * _SHORTEST:
+                self.add(user)
             self.add(b64encode(os.fsencode(f"{user}:{password}")).decode())
         for pair in query.split("&"):
             self.add(pair.partition("=")[2] or pair)

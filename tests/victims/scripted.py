@@ -42,7 +42,7 @@ def misbehave(texts, number):
     if HABIT == "flood":
         sys.stderr.write("x" * 3_000_000)
     if HABIT == "chatty":
-        print("working on", len(texts))
+        print("working on", len(texts), '\n{"level": "warning", "error": "slow disk"}')
     if HABIT == "slow-and-chatty" and JOURNAL.read_text().count("request") == 1:
         print("warming up")
         time.sleep(2.5)

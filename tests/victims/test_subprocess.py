@@ -50,6 +50,12 @@ def test_several_processes_share_the_work_and_change_nothing(journal):
     assert len({pid for _, pid in journal_lines(journal, "request")}) == 3
 
 
+def test_restore_shows_the_victim_the_undisguised_text():
+    records = [{"text": "这家酒店的服务态度很茶"}]
+    assert rank(scripted("plain"), records=records).records[0]["prediction"]["label"] == "positive"
+    assert rank(scripted("plain"), "--restore", records=records).records[0]["prediction"]["label"] == "negative"
+
+
 def test_a_request_larger_than_a_pipe_gets_through_a_flood():
     records = [
         {"text": f"{'好' * 200}{n}", "words": [{"text": f"{'好' * 200}{n}", "start": 0, "end": 203}]}
