@@ -5,11 +5,13 @@ import pickle
 import random
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import IO
 
 from argot_cli.records import codec
 from argot_cli.records.entry import Entry
+from argot_cli.records.files import named_errors
 
 
 def sampled(entries: Iterable[Entry], size: int, seed: int) -> list[Entry]:
@@ -58,5 +60,10 @@ class Corpus:
 
 @contextmanager
 def fixed(entries: Iterable[Entry]) -> Iterator[Corpus]:
-    with tempfile.TemporaryFile() as spool:
-        yield Corpus(entries, spool)
+    with ExitStack() as cleanup:
+        with named_errors(Path(tempfile.gettempdir())), ExitStack() as copying:
+            spool = copying.enter_context(tempfile.TemporaryFile())
+            corpus = Corpus(entries, spool)
+            spool.flush()
+            cleanup.push(copying.pop_all())
+        yield corpus

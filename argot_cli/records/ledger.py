@@ -44,20 +44,25 @@ class Ledger:
 
     def recall(self) -> None:
         """Find what an earlier run finished, changing nothing. Raises UsageError if it was another run."""
+        # A file that was copied or moved has no manifest, but its records know most of the settings.
+        manifest = _parsed(self._manifest.read_bytes()) if self._manifest.exists() else {}
         entries = iter(self._corpus)
         for index, line in enumerate(self._lines()):
             record = _parsed(line)
-            if look_up(record, "attack.index") != index:
+            attack = record.get("attack")
+            if not isinstance(attack, dict) or attack.get("index") != index:
                 raise self._refusal(f"line {index + 1} is not record {index + 1} of an attack run")
-            if index == 0:
-                self._check_run(record["attack"])
+            if manifest.get("input", self._corpus.digest) != self._corpus.digest:
+                raise self._refusal("the input, or its --sample, has changed")
             entry = next(entries, None)
-            if entry is None or _identity(entry.fields) != _identity(record) or entry.last != record["attack"]["last"]:
+            if entry is None or _identity(entry.fields) != _identity(record) or entry.last != attack.get("last"):
                 raise self._refusal(f"the input has changed: line {index + 1} does not match it")
-            if record["attack"].get("status") == "error":
+            if attack.get("status") == "error":
                 self._failed.add(index)
+            elif not self.done:
+                self._check_settings(manifest.get("settings"), attack, attack.get("run"))
             self._written += 1
-        if not self._written and not self._manifest.exists() and not self._starts_like_a_run():
+        if not self._written and not manifest and not self._starts_like_a_run():
             raise self._refusal("it does not hold an attack run")
 
     def write(self, record: Outgoing) -> None:
@@ -112,12 +117,8 @@ class Ledger:
         first = b"".join(codec.dumps(entry.fields)[:-2] for entry in islice(self._corpus, 1))
         return first.startswith(torn[: len(first) or None])
 
-    def _check_run(self, attack: dict[str, Any]) -> None:
-        # A file that was copied or moved has no manifest, but its records know most of the settings.
-        manifest = _parsed(self._manifest.read_bytes()) if self._manifest.exists() else {}
-        if manifest.get("input", self._corpus.digest) != self._corpus.digest:
-            raise self._refusal("the input, or its --sample, has changed")
-        settings = manifest.get("settings", {}) | attack | attack.get("run", {})
+    def _check_settings(self, *sources: object) -> None:
+        settings = {name: value for source in sources if isinstance(source, dict) for name, value in source.items()}
         changes = [
             f"{name} was {settings[name]!r} and is now {value!r}"
             for name, value in self._settings.items()

@@ -103,6 +103,12 @@ def test_a_dead_victim_is_reported_briefly_and_resumed():
     assert_finished()
 
 
+def test_settings_may_change_while_nothing_is_finished():
+    run(*RESUME, "--label-map", "negative=mistyped", "--seed", "1", status=1)
+    run(*RESUME)
+    assert_finished()
+
+
 def test_a_budget_is_spent_over_several_nights():
     for _ in range(10):
         if run(*RESUME, "--max-total-queries", "60", status=None).status == 0:
