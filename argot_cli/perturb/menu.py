@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from argot_cli.perturb.lexicon import is_known_pair
 from argot_cli.perturb.reader import Odds
-from argot_cli.perturb.tables import read_table
 from argot_cli.text.edits import Edit
 
 NEAR = 1
@@ -61,7 +61,7 @@ class Menu:
             gap = start(right) - end(left)
             if gap <= NEAR:
                 share = NEAR_SHARE if gap else 1
-                spelled = not gap and self.to[right][0] in read_table("known_pairs").get(self.to[left][-1], "")
+                spelled = not gap and is_known_pair(self.to[left][-1], self.to[right][0])
                 both = CROWDING + FALSE_WORD * spelled
                 losses[place - 1] += share * (both + self.odds.right_loss.item(left))
                 losses[place] += share * (both + self.odds.left_loss.item(right))

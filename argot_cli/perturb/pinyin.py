@@ -1,9 +1,9 @@
-"""Characters and words that sound the same, or nearly: 差 as 查, 心 as 星, 悲剧 as 杯具."""
+"""Characters and words that sound the same, or nearly: 差 as 查, 心 as 星, 价格 as 嫁个."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import product
+from itertools import islice, product
 from operator import ne
 
 from argot_cli.perturb.kind import Channel, Kind, Substitute
@@ -15,6 +15,8 @@ Confusions = Sequence[tuple[str, str]]
 MOST_EXACT = 12
 MOST_CONFUSED = 5
 MOST_WORDS = 3
+MOST_RIVALS = 8
+SURE_SHARE = 0.8
 
 SAME_TONE = 0.95
 OTHER_TONE = 0.85
@@ -41,9 +43,8 @@ class SoundKind(Kind):
         exact, confused = self._homophones(character, reading)
         return exact[:MOST_EXACT] + confused[:MOST_CONFUSED]
 
-    def rivals(self, character: str, reading: str) -> Iterator[str]:
-        for sound in (reading, *self.confused_with(reading)):
-            yield from read_table("characters_often_said").get(sound, "")
+    def rivals(self, character: str, reading: str) -> Iterable[str]:
+        return "".join(map(_surely_said, (reading, *self.confused_with(reading))))
 
     def pairs(self) -> Iterator[tuple[str, Substitute]]:
         """Uncapped, since other people's disguises are not held to the few that Argot offers."""
@@ -97,6 +98,14 @@ def _said_like(sounds: tuple[tuple[str, float], ...], tone: int) -> list[Substit
         for sound, closeness in sounds
         for other, other_tone in map(tuple, read_table("characters_by_sound").get(sound, "").split())
     )
+
+
+@cache
+def _surely_said(sound: str) -> str:
+    """The commonest characters with this sound and hardly another. The n-gram model cannot hear that 行情 is not xing."""
+    listed = (said[0] for said in read_table("characters_by_sound").get(sound, "").split())
+    sure = (one for one in listed if any(sound == said and share >= SURE_SHARE for said, _, share in all_readings(one)))
+    return "".join(islice(sure, MOST_RIVALS))
 
 
 def _best_first(substitutes: Iterable[Substitute]) -> list[Substitute]:

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from argot_cli.perturb.lexicon import WordFrames
 from argot_cli.perturb.ngrams import BREAK, LONGEST_WORD, REACH, TOUCHING, UNKNOWN, Ids, Ngrams, Scores
 from argot_cli.perturb.offers import RIVALS, Offers, Way
 
@@ -21,8 +21,6 @@ TEXT_SOFTNESS = 1.5
 RIVAL_SOFTNESS = 1.3
 SYNONYM_ALLOWANCE = 8.5
 """How much less likely than the original a synonym can make the text before half of readers stumble."""
-KNOWN_WORD = 3.0
-"""The log count in a hundred million from which a reader takes some characters for a word."""
 
 USELESS_LIKENESS = 0.58
 HINT = 32.0
@@ -71,13 +69,7 @@ class Page:
         self.ids = ngrams.encode(text)
         self._surroundings = ngrams.surroundings(self.ids)
         self._padded = np.concatenate(([BREAK] * REACH, self.ids, [BREAK] * (REACH + LONGEST_WORD)))
-        lengths = np.array(word_lengths, np.intp)
-        starts = lengths.cumsum() - lengths
-        self._word_codes = ngrams.alphabet.word_codes
-        in_word = np.minimum(np.arange(len(text)) - starts.repeat(lengths), LONGEST_WORD - 1)
-        self._code_rows = in_word * self._word_codes.shape[1]
-        self._own_codes = self._word_codes.take(self._code_rows + self.ids)
-        self._word_keys = np.add.reduceat(self._own_codes, starts).repeat(lengths)
+        self._words = WordFrames(ngrams, self.ids, word_lengths)
 
     def judge(self, offers: Offers, at: Ids) -> Odds:
         """For offers that begin at the given places."""
@@ -110,7 +102,7 @@ class Page:
         believed = _odds(fit[:, : len(at)] - original + TRUST_IN_TEXT, TEXT_SOFTNESS)
         lost = _odds(FIT_OF_EVEN_ODDS - HINT * (likeness - USELESS_LIKENESS) - original, TEXT_SOFTNESS)
         doubt = _with_likeness(mistaken.take(group, axis=1) + believed + lost, likeness)
-        doubt[:, self._spells_word(at, seen).nonzero()[0]] = HOPELESS
+        doubt[:, self._words.become_other_words(at, seen)] = HOPELESS
         return doubt
 
     def _span_doubt(self, offers: Offers, at: Ids) -> Scores:
@@ -125,19 +117,9 @@ class Page:
         gain = after - before + self._ngrams.unknown_score * (length - width).astype(np.float32)
         excess = np.where(way == Way.SYNONYM.value, -gain - SYNONYM_ALLOWANCE, gain + _TRUST_BY_WAY[way])
         doubt = _with_likeness(_odds(excess, TEXT_SOFTNESS), offers["likeness"])
-        swaps = (way == Way.ORDER.value).nonzero()[0]
-        at, seen = at[swaps], offers["ids"][swaps]
-        known = self._ngrams.weights(self._word_keys[at]) >= KNOWN_WORD
-        doubt[swaps[~known | self._spells_word(at, seen[:, 0], seen[:, 1])]] = HOPELESS
+        # Only a word that the reader knows well pulls its characters back into order.
+        doubt[(way == Way.ORDER.value) & ~self._words.in_known_word[at]] = HOPELESS
         return doubt
-
-    def _spells_word(self, at: Ids, *seen: Ids) -> NDArray[np.bool_]:
-        """Whether these characters, from these places on, turn their word into another that the reader knows."""
-        keys = self._word_keys[at]
-        for ids in seen:
-            keys += self._word_codes.take(self._code_rows[at] + ids) - self._own_codes[at]
-            at = at + 1
-        return self._ngrams.weights(keys) >= KNOWN_WORD
 
 
 def _odds(nats: Scores, softness: float) -> Scores:

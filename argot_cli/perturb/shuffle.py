@@ -1,9 +1,11 @@
-"""Two neighbouring characters of a word changing places: 服务 as 务服."""
+"""Two neighbouring characters of a word changing places: 服务 as 务服, but never 牛奶 as 奶牛."""
 
 from collections.abc import Iterator, Sequence
 
 from argot_cli.perturb.kind import NEGATORS, Channel, Kind, Substitute
+from argot_cli.perturb.lexicon import is_known_pair
 from argot_cli.perturb.ngrams import LONGEST_WORD
+from argot_cli.perturb.script import to_simplified
 
 LIKENESS = 0.8
 
@@ -16,5 +18,5 @@ class Shuffle(Kind):
         # What a negator negates depends on its place: 不很好 is not 很不好.
         if len(word) <= LONGEST_WORD and all(readings) and NEGATORS.isdisjoint(word):
             for at in range(len(word) - 1):
-                if word[at] != word[at + 1]:
+                if word[at] != word[at + 1] and not is_known_pair(*to_simplified(word[at + 1] + word[at])):
                     yield Substitute(word[:at] + word[at + 1] + word[at] + word[at + 2 :], LIKENESS)

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from argot_cli.perturb.hashing import VALUE_BITS
+from argot_cli.perturb.lexicon import KNOWN_WORD
 from argot_cli.perturb.ngrams import FOLDER, LONGEST_WORD, ORDER, UNKNOWN, Alphabet, code_points
-from argot_cli.perturb.reader import KNOWN_WORD
 from tools.tables.gram_counts import (
     BITS,
     Masses,

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from argot_cli.perturb.hashing import FINGERPRINT, MULTIPLIERS, HashTable, Keys, place
 
-FULLEST = 0.84
+FULLEST = 0.78
 """Past this share of its slots, a table has buckets that no pilot can place."""
 
 

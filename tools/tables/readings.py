@@ -15,8 +15,6 @@ from argot_cli.perturb.tables import format_substitutes
 from tools.tables.sources import debian_file, standard_characters, write_table
 
 OBSCURE_SHARE = 0.005
-OFTEN_SHARE = 0.05
-RIVALS = 8
 PLAIN_SHARE = 0.68
 """A character suggests a sound only if this much of its use has it."""
 FAMILIAR_WEIGHT = 40
@@ -75,14 +73,14 @@ def phrase_readings(usual: dict[str, str]) -> dict[str, str]:
     }
 
 
-def by_sound(characters: dict[str, list[Substitute]], least_share: float) -> dict[str, list[str]]:
-    """The common characters that have each sound in this share of their use, commonest first, each with its tone."""
+def by_sound(characters: dict[str, list[Substitute]]) -> dict[str, list[str]]:
+    """The common characters that suggest each sound, commonest first, each with its tone."""
     ngrams = load_ngrams()
     found = defaultdict(list)
     for character in standard_characters(3500):
         frequency = float(np.exp(ngrams.frequency[ngrams.encode(character)[0]]))
         for said, share in characters[character]:
-            if share >= least_share:
+            if share >= PLAIN_SHARE:
                 found[said[:-1]].append((-frequency * share, character + said[-1]))
     return {sound: [toned for _, toned in sorted(listed)] for sound, listed in found.items()}
 
@@ -104,13 +102,9 @@ def main() -> None:
     characters = character_readings()
     write_table("readings", {character: format_substitutes(said) for character, said in characters.items()})
     write_table("phrase_readings", phrase_readings({key: said[0].to[:-1] for key, said in characters.items()}))
-    plain = by_sound(characters, PLAIN_SHARE)
+    plain = by_sound(characters)
     write_table("characters_by_sound", {sound: " ".join(toned) for sound, toned in plain.items()})
     write_table("words_by_sound", words_by_sound(plain))
-    often = by_sound(characters, OFTEN_SHARE)
-    write_table(
-        "characters_often_said", {sound: "".join(c[0] for c in toned[:RIVALS]) for sound, toned in often.items()}
-    )
 
 
 if __name__ == "__main__":

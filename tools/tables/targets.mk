@@ -1,6 +1,8 @@
 # Each name is a module in this folder. They are built in this order: later ones read earlier tables.
-TABLE_BUILDERS := split glyph synonym
+TABLE_BUILDERS := readings split interchangeable qualities glyph synonym
 
 .PHONY: tables
-tables: dev ## rebuild the tables and the n-gram model in share/ (docs/tables.md lists what this needs)
+tables: dev ## rebuild share/tables from registry packages; with ARENA=path, the n-gram model too (see docs/tables.md)
+	$(BIN)/python -m tools.tables.script
+	$(if $(ARENA),$(BIN)/python -m tools.tables.ngrams $(sort $(wildcard $(ARENA)/data/*.train.jsonl.gz)))
 	for builder in $(TABLE_BUILDERS); do $(BIN)/python -m tools.tables.$$builder || exit; done

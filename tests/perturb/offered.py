@@ -1,0 +1,40 @@
+"""What the real tables and reader model offer for a text."""
+
+from functools import cache
+
+from argot_cli.perturb.spec import PerturbSpec
+from argot_cli.text.edits import apply_edits
+from argot_cli.text.words import cut_words, load_segmenter
+
+REVIEWS = [
+    "房间很干净，前台的服务也很热情，下次出差还会住这里。",
+    "电池不耐用，屏幕还有坏点，客服态度特别差，非常失望。",
+    "这本书内容丰富，印刷清楚，孩子看得很开心。",
+    "物流太慢了，等了很久才收到，包装也是破的。",
+]
+
+
+@cache
+def perturber(*kinds, **options):
+    return PerturbSpec(kinds, **options).load()
+
+
+def menu_for(text, *kinds, **options):
+    return perturber(*kinds, **options).menu(text, cut_words(text, load_segmenter()))
+
+
+def disguises(text, *kinds, **options):
+    """Each text that one edit gives, and the edit's kind."""
+    menu = menu_for(text, *kinds, **options)
+    return {apply_edits(text, [menu.edit(row)]): menu.kind[row] for row in range(len(menu))}
+
+
+def edited(text, *kinds, **options):
+    """The characters that some edit covers."""
+    menu = menu_for(text, *kinds, **options)
+    places = {place for start, end in zip(menu.start, menu.end, strict=True) for place in range(start, end)}
+    return "".join(text[place] for place in sorted(places))
+
+
+def row_of(menu, start, to):
+    return next(row for row in range(len(menu)) if menu.edit(row)[::2] == (start, to))

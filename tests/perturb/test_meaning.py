@@ -1,0 +1,72 @@
+"""Edits that change the meaning are never offered."""
+
+import pytest
+
+from argot_cli.perturb.kind import NEGATORS
+from argot_cli.text.edits import apply_edits
+from argot_cli.text.words import cut_words
+from tests.perturb.offered import REVIEWS, disguises, edited, menu_for, perturber, row_of
+
+FRAMES = ["{}", "很{}", "我{}了", "这个真的{}，大家觉得呢", "运行{}，值得购{}"]
+
+
+@pytest.mark.parametrize(
+    ("original", "other"),
+    [
+        *map(str.split, ["不错 不利", "流畅 流产", "赞 先", "喜欢 讨厌", "买 卖", "新鲜 小说", "受 到", "也 鎁"]),
+        *map(str.split, ["卖 买", "快 慢", "他 她", "治癌 致癌", "权利 权力", "期中 期终", "牛奶 奶牛", "故事 事故"]),
+        *map(str.split, ["全部 全不", "一般 一棒", "不好 好不", "太小 大小", "晴天 阴天"]),
+    ],
+)
+def test_another_meaning_is_never_offered(original, other):
+    for frame in FRAMES:
+        text = frame.replace("{}", original)
+        changed = {
+            text[:at] + other + text[at + len(original) :] for at in range(len(text)) if text[at:].startswith(original)
+        }
+        assert changed.isdisjoint(disguises(text))
+
+
+@pytest.mark.parametrize("words", [["运行", "很流畅"], list("运行很流畅"), ["运行很流畅"]])
+def test_another_word_is_refused_however_the_text_was_cut(words):
+    text = "".join(words)
+    menu = perturber().menu(text, cut_words(text, lambda _: words))
+    offered = {apply_edits(text, [menu.edit(row)]) for row in range(len(menu))}
+    assert "运行很流肠" in offered
+    assert "运行很流产" not in offered
+
+
+def test_the_context_decides():
+    assert "这家店的价格太跪了" in disguises("这家店的价格太贵了")
+    assert "跪" not in disguises("贵")
+    assert "我姓张，他姓章" not in disguises("我姓张，他姓张")
+
+
+def test_no_negator_or_numeral_is_brought_in():
+    for text in [*REVIEWS, "这部电影的风景很美，是吧", "东西坏了，还就是修不好"]:
+        menu = menu_for(text, "pinyin,glyph,split")
+        assert set("".join(menu.to)).isdisjoint(NEGATORS | set("十九八四五"))
+
+
+@pytest.mark.parametrize("text", REVIEWS)
+def test_nearly_every_character_keeps_an_edit(text):
+    assert len(edited(text)) >= 0.9 * sum("一" <= character <= "龥" for character in text)
+
+
+def test_a_lower_limit_only_adds_edits():
+    strict, usual, loose = (disguises(REVIEWS[1], min_readability=limit).keys() for limit in (0.95, 0.8, 0.3))
+    assert strict < usual < loose
+
+
+def test_neighbouring_edits_spoil_each_other_and_distant_ones_do_not():
+    menu = menu_for("酒店的服务态度很好")
+    first, beside, distant = row_of(menu, 3, "福"), row_of(menu, 4, "雾"), row_of(menu, 8, "号")
+    assert menu.readability_of([first, beside]) < min(menu.readability[[first, beside]])
+    assert menu.readability_of([distant, first]) == min(menu.readability[[first, distant]])
+    assert menu.readability_of([]) == 1
+
+
+def test_a_text_that_is_all_disguise_is_unreadable():
+    menu = menu_for(REVIEWS[0], "pinyin")
+    rows = {menu.start[row]: row for row in range(len(menu)) if menu.cost[row] == 1}
+    assert menu.readability_of(rows.values()) < 0.5
