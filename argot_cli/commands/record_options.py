@@ -115,8 +115,8 @@ jobs_option = click.option(
     "--jobs",
     "-j",
     metavar="N",
-    type=click.IntRange(1, 256),
-    default=1,
-    show_default=True,
-    help="How many processes share the work. The output is the same for any number.",
+    type=click.IntRange(0, 256),
+    default=0,
+    help="How many processes share the work; the output is the same for any number. 0, the default, takes up to four"
+    " cores for large files, and one for a pipe.",
 )

@@ -22,15 +22,17 @@ class ExactNumber(float):
 
 def loads(line: str) -> Any:
     """The value on a line. Raises RecordError."""
-    try:
-        value = orjson.loads(line)
-        if orjson.dumps(value) == line.encode():
-            return value
-    except (orjson.JSONDecodeError, orjson.JSONEncodeError):
-        pass
+    # Only a compact line, such as our own, can be checked by writing it again.
+    if not line.startswith(" ", line.find(":") + 1):
+        try:
+            value = orjson.loads(line)
+            if orjson.dumps(value) == line.encode():
+                return value
+        except (orjson.JSONDecodeError, orjson.JSONEncodeError):
+            pass
     try:
         value = _DECODER.decode(line)
-        if line.count("[") + line.count("{") > _MAX_DEPTH:
+        if len(line) > 2 * _MAX_DEPTH and line.count("[") + line.count("{") > _MAX_DEPTH:
             _check_depth(value, _MAX_DEPTH)
     except json.JSONDecodeError as error:
         raise RecordError(f"not JSON: {error.msg.removesuffix(' at')} at column {error.colno}") from None

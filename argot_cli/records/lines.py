@@ -8,9 +8,11 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from typing import IO, Any, NamedTuple
+from pathlib import Path
+from stat import S_ISREG
+from typing import Any, NamedTuple
 
-from argot_cli.records.specs import MAX_LINE, STDIN
+from argot_cli.records.specs import MAX_LINE, STDIN, InputSpec
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _KEPT_OF_LONG_LINE = 1000
@@ -50,7 +52,7 @@ def read_lines(name: str, encoding: str, before_wait: Callable[[], object] = lam
         if file.isatty():
             print("Reading from the terminal: end with Ctrl-D, or name a file.", file=sys.stderr)
         buffered = io.BufferedReader(_WatchedFile(file, before_wait), 1 << 16)
-        stream: IO[bytes] | Any = buffered
+        stream: Any = buffered
         damage: tuple[type[Exception], ...] = ()
         if buffered.peek(2).startswith(_GZIP_MAGIC):
             import gzip
@@ -75,6 +77,16 @@ def read_lines(name: str, encoding: str, before_wait: Callable[[], object] = lam
             yield Line(number + 1, "", f"{_undecodable(encoding)}; the rest of the file was not read")
         except damage as error:
             yield Line(number + 1, "", f"damaged gzip data ({error}); the rest of the file was not read")
+
+
+def file_status(name: str) -> os.stat_result:
+    return os.fstat(0) if name == STDIN else Path(name).stat()
+
+
+def stored_bytes(source: InputSpec) -> int | None:
+    """The size of the input, unless some of it comes through a pipe."""
+    statuses = [file_status(name) for name in source.names]
+    return sum(status.st_size for status in statuses) if all(S_ISREG(status.st_mode) for status in statuses) else None
 
 
 def has_surrogate(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Running a filter: read, transform, write, and account for what failed."""
 
+import os
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -7,6 +8,7 @@ from contextlib import closing, contextmanager
 from argot_cli.errors import RecordError
 from argot_cli.records.delivery import Delivery, Outgoing, delivering, outgoing, standard_output
 from argot_cli.records.entry import Entry
+from argot_cli.records.lines import stored_bytes
 from argot_cli.records.progress import Progress, expected_records
 from argot_cli.records.reader import read_entries
 from argot_cli.records.specs import InputSpec
@@ -16,6 +18,8 @@ Transform = Callable[[Iterator[Entry]], Iterable[Entry]]
 _FLUSH_SECONDS = 0.1
 _CHUNK_CHARACTERS = 16_000
 _CHUNK_ENTRIES = 1000
+_BYTES_WORTH_SHARING = 500_000
+_MOST_JOBS_UNASKED = 4
 
 
 def each(function: Callable[[Entry], None]) -> Transform:
@@ -37,7 +41,9 @@ def run_filter(source: InputSpec, transform: Transform, jobs: int = 1) -> None:
     """Write the transformed records to standard output. Raises ArgotError at the end if any failed.
 
     With several jobs, forked processes each transform some chunks: a result must depend on its entry alone.
+    0 jobs means as many as pay.
     """
+    jobs = jobs or _jobs_that_pay(source)
     with _filter_output(source) as (delivery, flush):
         if jobs == 1:
             delivery.send(outgoing(transform(read_entries(source, before_wait=flush))))
@@ -58,6 +64,7 @@ def run_in_batches(source: InputSpec, function: Callable[[list[Entry]], None], j
 
 def run_batch_filter(source: InputSpec, transform: Callable[[list[Entry]], Iterable[Entry]], jobs: int = 1) -> None:
     """`run_filter` for a transform that takes many entries at once. One job never waits to fill a batch."""
+    jobs = jobs or _jobs_that_pay(source)
     if jobs > 1:
         run_filter(source, lambda entries: transform(list(entries)), jobs)
         return
@@ -73,6 +80,13 @@ def run_batch_filter(source: InputSpec, transform: Callable[[list[Entry]], Itera
             if chunk.add(entry):
                 answer()
         answer()
+
+
+def _jobs_that_pay(source: InputSpec) -> int:
+    if (stored_bytes(source) or 0) < _BYTES_WORTH_SHARING:
+        return 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_JOBS_UNASKED)
 
 
 @contextmanager

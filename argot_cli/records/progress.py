@@ -1,11 +1,9 @@
 """The progress bar, shown only on a terminal."""
 
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from argot_cli.records.files import is_stream
-from argot_cli.records.lines import read_lines
+from argot_cli.records.lines import read_lines, stored_bytes
 from argot_cli.records.specs import STDIN, InputSpec
 
 if TYPE_CHECKING:
@@ -45,9 +43,8 @@ class Progress:
 
 def expected_records(source: InputSpec) -> int | None:
     """About how many records there are, where a bar would show it and counting them is quick."""
-    paths = [Path(name) for name in source.files]
-    if not sys.stderr.isatty() or not paths or STDIN in source.files or any(map(is_stream, paths)):
+    if not sys.stderr.isatty() or {STDIN, "/dev/stdin"} & set(source.names):
         return None
-    if sum(path.stat().st_size for path in paths) > _MOST_BYTES_COUNTED:
+    if not 0 < (stored_bytes(source) or 0) <= _MOST_BYTES_COUNTED:
         return None
     return sum(bool(line.content.strip()) for name in source.files for line in read_lines(name, source.encoding))

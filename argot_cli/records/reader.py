@@ -22,7 +22,7 @@ def read_entries(source: InputSpec, before_wait: Callable[[], object] = lambda: 
     A bad line is an entry with `error`. A table whose header cannot be used raises UsageError.
     """
     indexes = count()
-    for name in source.files or (STDIN,):
+    for name in source.names:
         for entry in _rows(name, source, before_wait):
             entry.index = next(indexes)
             if entry.error is None:

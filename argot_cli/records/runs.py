@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,10 +12,11 @@ from argot_cli.records.delivery import Outgoing, delivering, outgoing, standard_
 from argot_cli.records.entry import Entry
 from argot_cli.records.files import is_stream, locked, require_folder
 from argot_cli.records.ledger import Ledger
+from argot_cli.records.lines import file_status
 from argot_cli.records.pipeline import Transform
 from argot_cli.records.progress import Progress, expected_records
 from argot_cli.records.reader import read_entries
-from argot_cli.records.specs import STDIN, InputSpec, OutputSpec
+from argot_cli.records.specs import InputSpec, OutputSpec
 
 
 def run_attack(source: InputSpec, output: OutputSpec, transform: Transform, settings: Mapping[str, Any]) -> None:
@@ -77,9 +78,7 @@ def _check_destination(source: InputSpec, output: OutputSpec, path: Path) -> Non
     if not path.exists():
         return
     status = path.stat()
-    for name in source.files or (STDIN,):
-        with suppress(OSError):
-            if os.path.samestat(status, os.fstat(0) if name == STDIN else Path(name).stat()):
-                raise UsageError(f"--output {path} is also the input: name another file")
+    if any(os.path.samestat(status, file_status(name)) for name in source.names):
+        raise UsageError(f"--output {path} is also the input: name another file")
     if status.st_size and not (output.resume or output.force):
         raise UsageError(f"{path} exists: continue it with --resume, or overwrite it with --force")

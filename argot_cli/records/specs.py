@@ -23,6 +23,10 @@ class InputSpec:
     label_field: str | None = None
     """None takes `label` where a record has one. A field that is named must be there."""
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.files or (STDIN,)
+
 
 @dataclass(frozen=True, slots=True)
 class OutputSpec:

@@ -69,9 +69,10 @@ def test_a_bad_user_dictionary_is_named(tmp_path, content):
     assert "names.txt" in run("argot-segment", "--user-dict", tmp_path / "names.txt", status=2).stderr
 
 
-def test_jobs_change_nothing():
+@pytest.mark.parametrize("command", [["argot-segment"], ["argot-perturb", "--variants", "1"], ["argot-restore"]])
+def test_jobs_change_nothing(command):
     lines = [f'{{"id": {2**70 + number}, "x": 1.10, "text": "{TEXT * (number % 9)}"}}\n' for number in range(1500)]
     lines[700] = "broken\n"
-    one, three = (run("argot-segment", "--jobs", jobs, stdin="".join(lines), status=1) for jobs in (1, 3))
+    one, three = (run(*command, "--jobs", jobs, stdin="".join(lines), status=1) for jobs in (1, 3))
     assert len(one.records) == 1500
     assert one == three

@@ -1,7 +1,6 @@
 """The speed targets: each function measures one, and yields its rows of the table."""
 
 import json
-import os
 import shlex
 import sys
 from collections.abc import Iterator
@@ -137,9 +136,8 @@ def _with_jobs(bench: Bench, workload: str, count: int, peer: str, peer_wall: fl
     corpus = bench.corpora.reviews(count)
     line = WORKLOADS[workload]
     yield _faster(f"`{line}`, {count:,} reviews", bench.cost(workload, corpus).wall, peer, peer_wall, factor)
-    jobs = f"--jobs={os.cpu_count()}"
-    wall = measure([*shlex.split(line), jobs, corpus]).wall
-    yield _faster(f"the same, `{jobs}`", wall, peer, peer_wall, factor)
+    wall = measure([*shlex.split(line), "--jobs=1", corpus]).wall
+    yield _faster("the same, `--jobs 1`", wall, peer, peer_wall, factor)
 
 
 def _faster(what: str, wall: float, peer: str, peer_wall: float, factor: int) -> Row:
