@@ -1,6 +1,7 @@
 """What every command shares: its help, its version, its completion and how it ends."""
 
 import functools
+import math
 import signal
 from collections.abc import Callable
 from typing import Any
@@ -60,6 +61,15 @@ class Command(click.Command):
                 formatter.write("".join(f"    {part}\n" for part in line.splitlines()))
         with formatter.section("Exit status"):
             formatter.write_dl(self.exit_statuses)
+
+
+class NumberRange(click.FloatRange):
+    """Unlike its parent, refuses nan."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail("nan is not a number.", param, ctx)
+        return number
 
 
 def command(name: str, *examples: tuple[str, str], gates: bool = False) -> Callable[[Callable[..., None]], Command]:

@@ -1,5 +1,6 @@
 """Writing files so that neither a crash nor a second run can damage them."""
 
+import fcntl
 import os
 import shutil
 from collections.abc import Iterator
@@ -10,9 +11,14 @@ from typing import BinaryIO
 from argot_cli.errors import ArgotError, UsageError
 
 
+def _real(path: Path) -> Path:
+    # Path.resolve raises RuntimeError on a loop of links; this leaves the system to name the fault.
+    return Path(os.path.realpath(path))
+
+
 def beside(path: Path, role: str) -> Path:
     """The hidden file that serves `path` in some role."""
-    path = path.resolve()
+    path = _real(path)
     return path.with_name(f".{path.name}.{role}")
 
 
@@ -22,28 +28,23 @@ def is_stream(path: Path) -> bool:
 
 
 def require_folder(path: Path) -> None:
-    if not path.resolve().parent.is_dir():
+    if not _real(path).parent.is_dir():
         raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
 
 
 @contextmanager
-def locked(path: Path, wait: bool = False) -> Iterator[None]:
+def locked(path: Path) -> Iterator[None]:
     """Hold the right to write `path`. The system releases it if the process is killed.
 
-    Raises ArgotError if another process holds it, unless told to wait.
+    Raises ArgotError if another process holds it.
     """
-    import filelock
-
     require_folder(path)
-    lock = filelock.FileLock(beside(path, "lock"))
-    try:
-        lock.acquire(blocking=wait)
-    except filelock.Timeout:
-        raise ArgotError(f"{path} is in use by another run: wait for it to end, or name another file") from None
-    try:
+    with beside(path, "lock").open("ab") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ArgotError(f"{path} is in use by another run: wait for it to end, or name another file") from None
         yield
-    finally:
-        lock.release()
 
 
 @contextmanager
@@ -65,7 +66,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             yield stream
         return
     require_folder(path)
-    target = path.resolve()
+    target = _real(path)
     draft = beside(target, f"{os.urandom(4).hex()}.tmp")
     try:
         with named_errors(path), draft.open("xb") as file:

@@ -30,7 +30,7 @@ def checked_plain(lines: Iterator[Line], source: str) -> Iterator[Line]:
     texts = [line.content.strip() for line in top if line.content.strip()]
     if texts and all(text.startswith('{"') and text.endswith("}") for text in texts):
         raise UsageError(f"{source} looks like JSON Lines: give --format jsonl, or --format lines if it is bare text")
-    if len(texts) > 1 and all("\t" in text for text in texts):
+    if len(texts) > 1 and "\t" in texts[0] and sum("\t" in text for text in texts) > len(texts) / 2:
         raise UsageError(f"{source} looks like a table: give --format tsv (it needs a header), or --format lines")
     return chain(top, lines)
 

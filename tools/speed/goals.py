@@ -15,6 +15,9 @@ from tools.speed.slow_victim import SlowVictim
 
 RECORDS_OF_LENGTH = {20: 500, 200: 100, 2000: 10, 20_000: 2}
 
+_WARM_UP = 1
+"""Records for a first run of a peer, untimed, that fills its caches."""
+
 # The system's figure for a process would count its victim's time too.
 _ATTACK_AND_TELL_TIME = """
 import atexit, time
@@ -50,14 +53,21 @@ def one_record(bench: Bench) -> Iterator[Row]:
 
 def segment(bench: Bench) -> Iterator[Row]:
     count = bench.scaled(100_000)
-    peer = measure([sys.executable, "-m", "jieba", "--quiet", bench.corpora.plain(count)]).wall
+    _, peer = (
+        measure([sys.executable, "-m", "jieba", "--quiet", bench.corpora.plain(size)]).wall
+        for size in (_WARM_UP, count)
+    )
     yield from _with_jobs(bench, "segment", count, "`python -m jieba`", peer, 5)
 
 
 def variants(bench: Bench) -> Iterator[Row]:
+    def peer(count: int) -> float:
+        script = Path(__file__).with_name("nlpcda_peer.py")
+        return measure([bench.peer_python, script, bench.corpora.reviews(count)]).wall
+
+    peer(_WARM_UP)
     for count in (bench.scaled(3000), bench.scaled(30_000)):
-        peer = measure([bench.peer_python, Path(__file__).with_name("nlpcda_peer.py"), bench.corpora.reviews(count)])
-        yield from _with_jobs(bench, "variants", count, "nlpcda's homophones", peer.wall, 2)
+        yield from _with_jobs(bench, "variants", count, "nlpcda's homophones", peer(count), 2)
 
 
 def overlap(bench: Bench) -> Iterator[Row]:
@@ -78,6 +88,7 @@ def textattack(bench: Bench) -> Iterator[Row]:
         (bench.folder / marker).touch()
     environment = [f"TA_CACHE_DIR={bench.folder}", f"NLTK_DATA={bench.folder}"]
     tool = ["env", *environment, str(bench.peer_python), str(bench.arena / "textattack_peer.py"), "--wir", "delete"]
+    bench.referee(_WARM_UP, ["--tool", shlex.join(tool)])
     count = bench.scaled(200)
     peer = bench.referee(count, ["--tool", shlex.join(tool)])["wall_s"]
     yield _faster(f"`argot-attack`, {count} reviews", bench.referee(count)["wall_s"], "TextAttack", peer, 25)
