@@ -1,26 +1,17 @@
 """The options of every command that takes a victim."""
 
-import math
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from argot_cli.commands.app import Decorator, option_group
+from argot_cli.commands.app import Decorator, NumberRange, option_group
 
 if TYPE_CHECKING:
     from argot_cli.victims.answers import Victim
     from argot_cli.victims.labels import LabelMap
     from argot_cli.victims.spec import VictimSpec
 
-
-class _Positive(click.FloatRange):
-    def __init__(self) -> None:
-        super().__init__(0, 86400, min_open=True)
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if math.isnan(number := super().convert(value, param, ctx)):
-            self.fail("nan is not a number.", param, ctx)
-        return number
+_POSITIVE = NumberRange(0, 86400, min_open=True)
 
 
 def _items(values: tuple[str, ...]) -> list[str]:
@@ -103,7 +94,7 @@ _SETTINGS = (
     click.option(
         "--timeout",
         metavar="SECONDS",
-        type=_Positive(),
+        type=_POSITIVE,
         default=60,
         show_default=True,
         help="Longest wait for one reply. A subprocess has three times as long for its first.",
@@ -114,7 +105,7 @@ _SETTINGS = (
         type=click.IntRange(0),
         help="Further tries for a request that fails.  [default: 3; HTTP: 6]",
     ),
-    click.option("--rate-limit", metavar="N", type=_Positive(), help="Most requests a second, retries included."),
+    click.option("--rate-limit", metavar="N", type=_POSITIVE, help="Most requests a second, retries included."),
     click.option(
         "--dialect",
         metavar="NAME|FILE",
