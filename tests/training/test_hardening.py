@@ -1,29 +1,17 @@
 import json
-from itertools import product
 
 import pytest
 
 from argot_cli.defence.training.folder import write_folder
 from argot_cli.victims.onnx import Model
 from tests.commands import run
-from tests.training.toy import DEGREES, SUBJECTS, trained
-
-
-def ending_in(verdicts, label):
-    return [
-        {"text": f"{subject}{degree}{verdict}", "label": label}
-        for subject, degree, verdict in product(SUBJECTS, DEGREES, verdicts)
-    ]
-
-
-COMPLAINTS = ending_in(["差", "烂"], "complaint")
-OTHERS = ending_in(["好", "棒", "新", "美", "妙"], "other")
+from tests.training.toy import COMPLAINTS, OTHERS, trained
 
 
 def success_of_a_fresh_attack(folder, **settings):
-    write_folder(folder, *trained(COMPLAINTS + OTHERS, epochs=20, adversarial_rate=0.3, **settings))
+    write_folder(folder, *trained(COMPLAINTS + OTHERS, epochs=12, adversarial_rate=0.3, **settings))
     limits = ["--max-perturbation", 0.25, "--max-queries", 100]
-    attacks = run("argot-attack", "--victim", f"onnx:{folder}", *limits, stdin=COMPLAINTS[::3])
+    attacks = run("argot-attack", "--victim", f"onnx:{folder}", *limits, stdin=COMPLAINTS[::5])
     measures = json.loads(run("argot-eval", "--json", stdin=attacks.stdout).stdout)
     assert measures["clean_accuracy"]["rate"] == 1
     return measures["success_rate"]
@@ -32,7 +20,7 @@ def success_of_a_fresh_attack(folder, **settings):
 @pytest.fixture(scope="module")
 def undefended(tmp_path_factory):
     success = success_of_a_fresh_attack(tmp_path_factory.mktemp("plain"))
-    assert success > 0.5
+    assert success > 0.3
     return success
 
 

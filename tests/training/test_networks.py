@@ -26,7 +26,7 @@ def test_each_of_the_four_victims_learns(unit, network):
 
 @pytest.mark.parametrize("unit", UNITS)
 @pytest.mark.parametrize("network", NETWORKS)
-@pytest.mark.parametrize(("pooling", "features"), list(zip(POOLINGS, (False, True), strict=True)))
+@pytest.mark.parametrize(("pooling", "features"), list(zip(POOLINGS, (False, True, True), strict=True)))
 def test_the_graph_computes_for_one_text_what_pytorch_does_for_a_padded_batch(unit, network, pooling, features):
     torch.manual_seed(0)
     recipe = Recipe(unit, network, pooling, dimensions=8, width=6, pinyin=features, glyph=features)

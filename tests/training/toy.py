@@ -1,6 +1,7 @@
 """A corpus that is learned in a second: one word of each review decides its label."""
 
 import random
+from itertools import product
 
 from argot_cli.defence.training.corpus import Example
 from argot_cli.defence.training.recipe import Recipe
@@ -19,6 +20,18 @@ def reviews(count, seed=0):
         {"text": f"{draw(SUBJECTS)}让人觉得{draw(DEGREES)}{draw(VERDICTS[label])}。", "label": label}
         for label in labels
     ]
+
+
+def ending_in(verdicts, label):
+    return [
+        {"text": f"{subject}{degree}{verdict}", "label": label}
+        for subject, degree, verdict in product(SUBJECTS, DEGREES, verdicts)
+    ]
+
+
+# One character decides, and most texts are no complaint: a plain model takes a disguised complaint for one of those.
+COMPLAINTS = ending_in(["差", "烂", "脏", "吵"], "complaint")
+OTHERS = ending_in(list("好棒新美妙快强稳佳赞"), "other")
 
 
 def trained(records=None, **settings):

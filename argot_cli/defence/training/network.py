@@ -99,6 +99,8 @@ class Network(nn.Module):
         present = (ids[..., 0] != PADDING).unsqueeze(1)
         if self.pooling == "max":
             pooled = features.masked_fill(~present, -torch.inf).max(2).values
+        elif self.pooling == "l2":
+            pooled = torch.linalg.vector_norm(features * present, dim=2)
         else:
             pooled = (features * present).sum(2) / present.sum(2)
         return self.head(self.dropout(pooled)), vectors

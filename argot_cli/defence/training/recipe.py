@@ -9,7 +9,7 @@ from argot_cli.errors import UsageError
 UNITS = ("char", "word")
 NETWORKS = ("cnn", "lstm")
 ADVERSARIES = ("variants", "attacks")
-POOLINGS = ("max", "mean")
+POOLINGS = ("max", "mean", "l2")
 
 MOST_DIMENSIONS = 4096
 EPOCHS = 4

@@ -1,0 +1,51 @@
+"""`make paper`: train the victims, attack them, and put the tables and figures into docs/."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tools.paper.figures import draw_figures
+from tools.paper.hardening import hardening, other_disguises
+from tools.paper.lab import Lab
+from tools.paper.reproduction import modern_victim, paper_defences, table_1, table_2
+
+DOCS = Path("docs")
+TABLES = {
+    "table-2": ("paper.md", table_2),
+    "table-1": ("paper.md", table_1),
+    "paper-defences": ("paper.md", paper_defences),
+    "modern-victim": ("paper.md", modern_victim),
+    "hardening": ("defence.md", hardening),
+    "other-disguises": ("defence.md", other_disguises),
+}
+"""Each goes on its page between <!-- NAME --> and <!-- end -->."""
+PARTS = (*TABLES, "figures")
+
+
+@click.command(help=__doc__)
+@click.option("--arena", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--build", default="build/paper", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--only", multiple=True, type=click.Choice(PARTS), default=PARTS)
+@click.option("--texts", required=True, type=int)
+@click.option("--thorough-texts", required=True, type=int)
+@click.option("--news-texts", required=True, type=int)
+@click.option("--bert-layers", required=True, type=int)
+@click.option("--bert-texts", required=True, type=int)
+def main(only: tuple[str, ...], **settings: Any) -> None:
+    lab = Lab(**settings)
+    for part in only:
+        if part == "figures":
+            draw_figures(lab, DOCS / "images")
+            continue
+        name, build = TABLES[part]
+        block, page = build(lab), DOCS / name
+        text = re.sub(
+            f"(?s)(?<=<!-- {part} -->\n).*?(?=<!-- end -->)", f"\n{block}\n", page.read_text(encoding="utf-8")
+        )
+        page.write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

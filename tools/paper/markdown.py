@@ -1,0 +1,25 @@
+"""Measures as the cells of Markdown tables."""
+
+from collections.abc import Iterable, Sequence
+
+from tools.paper.lab import Measures
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{100 * share:.1f}"
+
+
+def success(measures: Measures) -> str:
+    """With its 95% interval."""
+    low, high = measures["success_interval"]
+    return f"{percent(measures['success_rate'])} ({100 * low:.0f}–{100 * high:.0f})"
+
+
+def costs(measures: Measures) -> str:
+    """Success %, perturbation %, queries and milliseconds a character."""
+    shares = f"{percent(measures['success_rate'])} / {percent(measures['perturbation'])}"
+    return f"{shares} / {measures['queries']:.0f} / {1000 * measures['seconds_per_character']:.1f}"
