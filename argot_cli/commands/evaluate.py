@@ -202,7 +202,8 @@ def main(
     --min-accuracy and --min-attacked judge the replay.
     """
     from argot_cli.report.evaluation import Rematch, evaluate
-    from argot_cli.report.views.publish import check_destinations, publish
+    from argot_cli.report.views.destinations import check_destinations
+    from argot_cli.report.views.publish import publish
 
     if replayed and not victim:
         raise click.UsageError("--replayed needs --victim")

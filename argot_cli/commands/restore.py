@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from argot_cli.commands.app import command
+from argot_cli.commands.app import NumberRange, command
 from argot_cli.commands.record_options import input_options, jobs_option
 from argot_cli.defence.restoring import CERTAINTY
 from argot_cli.records.specs import InputSpec
@@ -23,7 +23,7 @@ from argot_cli.records.specs import InputSpec
 @click.option(
     "--certainty",
     metavar="P",
-    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    type=NumberRange(0, 1, min_open=True, max_open=True),
     default=CERTAINTY,
     show_default=True,
     help="Make an edit if it is right with at least this probability. Higher values change less clean text, "
@@ -34,7 +34,8 @@ from argot_cli.records.specs import InputSpec
     metavar="FILE|WORDS|PATTERN",
     multiple=True,
     help="Never edit these, such as names that look misspelt: a UTF-8 file with one term a line, terms parted by "
-    "commas, or a regular expression. Repeatable. URLs, e-mail addresses and @names are always left alone.",
+    "commas, or a regular expression. Repeatable. Numbers, dates, URLs, e-mail addresses and @names are "
+    "always left alone.",
 )
 @click.option(
     "--table",

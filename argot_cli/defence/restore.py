@@ -1,14 +1,13 @@
 """Undoing disguises: the reader's n-gram model proposes what a text was, and a small network judges each guess."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from argot_cli.defence.restoring import CERTAINTY
 from argot_cli.defence.restoring.draft import Draft
-from argot_cli.defence.restoring.evidence import climate_of, evidence
+from argot_cli.defence.restoring.evidence import Climate, evidence
 from argot_cli.defence.restoring.guesser import Guesser
 from argot_cli.defence.restoring.guesses import Guesses, Move
 from argot_cli.defence.restoring.judge import Judge
@@ -23,9 +22,7 @@ from argot_cli.text.edits import Edit, apply_edits, edit_fields
 from argot_cli.victims.answers import Answer, Victim
 
 ROUNDS = 4
-CHARACTERS_AT_ONCE = 8000
-
-_ADDRESS = re.compile(r"[@＠]|://|www\.", re.IGNORECASE)
+CHARACTERS_AT_ONCE = 20_000
 
 
 class Restorer:
@@ -62,17 +59,16 @@ class Restorer:
 
     def _restored(self, texts: Sequence[str]) -> Draft:
         draft = Draft(texts, self._ngrams)
-        for text, first in zip(texts, draft.starts, strict=True):
+        for text, first in zip(texts, draft.starts.tolist(), strict=True):
             for start, end in self._protected(text):
                 draft.close(first + start, first + end)
         draft.apply(self._custom.changes(draft))
         draft.apply(invisible_characters(draft))
-        draft.fresh = draft.open.copy()
+        draft.fresh = draft.open
         climate = None
         for _ in range(ROUNDS):
             guesses = self._guesser.guesses(draft)
-            if climate is None:
-                climate = climate_of(draft, guesses)
+            climate = climate or Climate(draft, guesses)
             odds = self._judge.log_odds(evidence(self._ngrams, draft, guesses, climate))
             changes = list(self._surest(guesses, odds, len(draft.ids)))
             if not changes:
@@ -82,27 +78,30 @@ class Restorer:
         return draft
 
     def _protected(self, text: str) -> Iterator[tuple[int, int]]:
-        """Numerals and letters are open here, unlike in an attack: they may be the disguise."""
+        """As in an attack, but a lone numeral or a run of letters may itself be the disguise."""
         yield from self._protection.spans(text)
-        if _ADDRESS.search(text):
-            yield from (span for span in protected_by_default(text) if _ADDRESS.search(text, span[0], span[1] + 2))
+        for start, end in protected_by_default(text):
+            if end - start > 1 and not text[start:end].encode().isalpha():
+                yield start, end
 
     def _surest(self, guesses: Guesses, odds: Scores, places: int) -> Iterator[Edit]:
         """Of guesses that touch, only the surest: the others are guessed again beside it, in the next round."""
-        sure = np.flatnonzero(odds >= self._least_odds)
+        rows = np.flatnonzero(odds >= self._least_odds)
+        sure = guesses.take(rows[np.argsort(-odds[rows], kind="stable")])
+        columns = [sure[name].tolist() for name in ("start", "width", "length", "move", "clues")]
         taken = bytearray(places)
-        characters = self._ngrams.alphabet.characters
-        for start, width, length, to, move, _, clues, _ in guesses[
-            sure[np.argsort(-odds[sure], kind="stable")]
-        ].tolist():
-            if not any(taken[start - 1 : start + width + 1]):
-                taken[start : start + width] = b"\1" * width
-                written = "".join(map(chr, characters[to[:length]]))
-                if move > Move.PAIR:
-                    yield Edit(start, start + width, written, Move(move).name.lower())
-                else:
-                    for step, character in enumerate(written):
-                        yield Edit(start + step, start + step + 1, character, kind_of(*clues[2 * step : 2 * step + 2]))
+        for start, width, length, move, clues, points in zip(
+            *columns, self._ngrams.alphabet.characters[sure["to"]].tolist(), strict=True
+        ):
+            if any(taken[start - 1 : start + width + 1]):
+                continue
+            taken[start : start + width] = b"\1" * width
+            to = "".join(map(chr, points[:length]))
+            if move > Move.PAIR:
+                yield Edit(start, start + width, to, Move(move).name.lower())
+            else:
+                for step, character in enumerate(to):
+                    yield Edit(start + step, start + step + 1, character, kind_of(*clues[2 * step : 2 * step + 2]))
 
 
 def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:

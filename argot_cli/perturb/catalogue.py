@@ -19,7 +19,7 @@ NEGATOR_DISCOUNT = 0.92
 BOTH_WAYS_BONUS = 0.07
 """For a substitute that both sounds and looks like the original."""
 BEST_LIKENESS = 0.97
-LEAST_LIKENESS = 0.66
+LEAST_LIKENESS = 0.68
 """A reader has to guess anything weaker from the context alone."""
 LONGEST_EDITED_WORD = 64
 """A longer word is edited character by character."""

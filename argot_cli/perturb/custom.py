@@ -16,7 +16,7 @@ def _cells(line: str) -> list[str]:
     """Parted by whichever separator comes first, or else by spaces."""
     separator = _SEPARATOR.search(line)
     cells = next(csv.reader([line], delimiter=separator[0], skipinitialspace=True)) if separator else line.split()
-    return [cell.strip() for cell in cells if cell.strip()]
+    return [cell.strip() for cell in cells]
 
 
 def read_pairs(path: Path) -> Iterator[tuple[str, str]]:
@@ -31,12 +31,16 @@ def read_pairs(path: Path) -> Iterator[tuple[str, str]]:
             raise UsageError(f"{path}:{number}: {error}") from None
         if any(len(cell) > LONGEST_CELL for cell in cells):
             raise UsageError(f"{path}:{number}: an original or a substitute may have {LONGEST_CELL} characters")
-        if len(cells) == 1:
+        if not any(cells):
+            continue
+        if not cells[0]:
+            raise UsageError(f"{path}:{number}: the first cell must hold the original")
+        if not any(cells[1:]):
             raise UsageError(
                 f"{path}:{number}: {cells[0]!r} has no substitute: add one after a tab or a comma, "
                 "or start the line with # to make it a comment"
             )
-        yield from ((cells[0], to) for to in cells[1:] if to != cells[0])
+        yield from ((cells[0], to) for to in cells[1:] if to and to != cells[0])
 
 
 class Custom(Kind):

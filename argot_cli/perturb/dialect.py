@@ -5,4 +5,5 @@ from argot_cli.perturb.pinyin import SoundKind
 
 class Dialect(SoundKind):
     name = "dialect"
-    initials = (("n", "l"), ("f", "h"), ("f", "hu"), ("fei", "hui"), ("fen", "hun"), ("feng", "hong"))
+    # Only an h before a rounded vowel merges with f: 飞 sounds like 灰, and not like 黑.
+    initials = (("n", "l"), ("f", "hu"), ("fu", "hu"), ("fei", "hui"), ("fen", "hun"), ("feng", "hong"))

@@ -13,11 +13,11 @@ from argot_cli.text.edits import Edit
 
 NEAR = 1
 """Edits with more than this many characters between them do not disturb each other."""
-NEAR_SHARE = 0.25
+NEAR_SHARE = 0.1
 """How much of a touching neighbour's harm is done by one that is only near."""
-CROWDING = 0.3
+CROWDING = 0.15
 """The log-odds that a touching edit costs, however well the rest of the context holds."""
-FALSE_WORD = 2.0
+FALSE_WORD = 1.0
 """The log-odds that two touching edits lose if they spell a word between them."""
 
 

@@ -12,8 +12,10 @@ from argot_cli.perturb.tables import read_table
 
 Confusions = Sequence[tuple[str, str]]
 
-MOST_EXACT = 12
-MOST_CONFUSED = 5
+MOST_EXACT = 20
+MOST_CONFUSED = 6
+PLENTY = 5
+"""With this many exact homophones, one that differs in both sound and tone is not worth a reader's stumble."""
 MOST_WORDS = 3
 MOST_RIVALS = 8
 SURE_SHARE = 0.8
@@ -23,7 +25,7 @@ OTHER_TONE = 0.85
 CONFUSED = 0.85
 VOWEL_SHIFT = 0.92
 """More than the nasal differs between -ian and -iang: 练 and 亮 are further apart than 烂 and 浪."""
-WHOLE_WORD = 0.9
+WHOLE_WORD = 0.87
 
 
 class SoundKind(Kind):
@@ -41,6 +43,8 @@ class SoundKind(Kind):
 
     def for_character(self, character: str, reading: str) -> list[Substitute]:
         exact, confused = self._homophones(character, reading)
+        if len(exact) >= PLENTY:
+            confused = [found for found in confused if found.likeness > CONFUSED * OTHER_TONE]
         return exact[:MOST_EXACT] + confused[:MOST_CONFUSED]
 
     def rivals(self, character: str, reading: str) -> Iterable[str]:
@@ -102,7 +106,7 @@ def _said_like(sounds: tuple[tuple[str, float], ...], tone: int) -> list[Substit
 
 @cache
 def _surely_said(sound: str) -> str:
-    """The commonest characters with this sound and hardly another. The n-gram model cannot hear that 行情 is not xing."""
+    """The commonest characters with this sound and hardly another: the n-grams cannot tell that 行情 is hang."""
     listed = (said[0] for said in read_table("characters_by_sound").get(sound, "").split())
     sure = (one for one in listed if any(sound == said and share >= SURE_SHARE for said, _, share in all_readings(one)))
     return "".join(islice(sure, MOST_RIVALS))

@@ -16,10 +16,14 @@ from argot_cli.perturb.offers import RIVALS, Offers, Way
 
 # In nats. Readers expect no disguise, so the original has to be far likelier than what they see.
 TRUST_IN_TEXT = 4.0
-TRUST_IN_SPAN = {Way.PARTS: 5.0, Way.ORDER: 5.0, Way.HOMOPHONE: 9.0}
+TRUST_ONCE_ALERT = 1.5
+"""What is left of it beside another disguise."""
+TRUST_IN_SPAN = {Way.PARTS: 5.0, Way.ORDER: 6.0, Way.HOMOPHONE: 10.0}
 TEXT_SOFTNESS = 1.5
 RIVAL_SOFTNESS = 1.3
-SYNONYM_ALLOWANCE = 8.5
+RIVAL_WEIGHT = 0.7
+"""Below 1, since a reader has the whole text and its topic to settle what two neighbours each side leave open."""
+SYNONYM_ALLOWANCE = 7.5
 """How much less likely than the original a synonym can make the text before half of readers stumble."""
 
 USELESS_LIKENESS = 0.58
@@ -27,16 +31,17 @@ HINT = 32.0
 """The nats by which a substitute helps to guess the original, for each unit of likeness above the useless."""
 FIT_OF_EVEN_ODDS = 2.0
 """The fit at which, on average, a character is as likely in its place as all others together."""
-EFFORT = 2.2
+EFFORT = 2.5
 """The doubt that no context removes, for a substitute with no likeness at all. It falls with the square."""
 LEAST_DOUBT = 0.002
 HOPELESS = 1e3
-SPOILED = 0.25
+SPOILED = 0.125
 """The share of a neighbour's evidence that survives its own disguise."""
 BESIDE_SPAN = 1.0
 """The log-odds that an edit of several characters loses when its neighbour is edited too."""
 BESIDE_LITERAL = 0.25
 
+_TRUST_BY_VIEW = np.array([[TRUST_IN_TEXT], [TRUST_ONCE_ALERT], [TRUST_ONCE_ALERT]], np.float32)
 _TRUST_BY_WAY = np.array([TRUST_IN_SPAN.get(way, 0) for way in Way], np.float32)
 _WINDOW = np.arange(2 * REACH + LONGEST_WORD)
 _BESIDE_SPAN = np.exp(np.array([[0], [BESIDE_SPAN], [BESIDE_SPAN]], np.float32))
@@ -97,9 +102,9 @@ class Page:
         fit = own + _VIEWS @ shared
         original = fit[:, len(at) :][:, : len(places)]
         others = fit[:, len(at) + len(places) :].reshape(len(_VIEWS), RIVALS, -1)
-        mistaken = _odds(others - original[:, None], RIVAL_SOFTNESS).sum(axis=1)
+        mistaken = RIVAL_WEIGHT * _odds(others - original[:, None], RIVAL_SOFTNESS).sum(axis=1)
         original, likeness = original.take(group, axis=1), offers["likeness"]
-        believed = _odds(fit[:, : len(at)] - original + TRUST_IN_TEXT, TEXT_SOFTNESS)
+        believed = _odds(fit[:, : len(at)] - original + _TRUST_BY_VIEW, TEXT_SOFTNESS)
         lost = _odds(FIT_OF_EVEN_ODDS - HINT * (likeness - USELESS_LIKENESS) - original, TEXT_SOFTNESS)
         doubt = _with_likeness(mistaken.take(group, axis=1) + believed + lost, likeness)
         doubt[:, self._words.become_other_words(at, seen)] = HOPELESS

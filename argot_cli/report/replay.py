@@ -17,7 +17,7 @@ from argot_cli.victims.spec import VictimSpec
 
 STATES = {"still_works": "still works", "fixed": "fixed", "original_wrong": "original misclassified", "error": "error"}
 
-_RECORDS_AT_ONCE = 512
+_LEAST_RECORDS_AT_ONCE = 128
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,8 @@ class Replayer:
         """Replay each flip within the budget, and pass every outcome on."""
         remaining = iter(outcomes)
         with self._spec.open() as victim:
-            while chunk := list(islice(remaining, _RECORDS_AT_ONCE)):
+            at_once = max(_LEAST_RECORDS_AT_ONCE, victim.batch_size * victim.concurrency)
+            while chunk := list(islice(remaining, at_once)):
                 self._replay(victim, chunk)
                 yield from chunk
         self._label_map.confirm()

@@ -13,11 +13,13 @@ VICTIM = Path(__file__).with_name("victim.py")
 HARDY, FRAIL = script_victim(VICTIM, 1), script_victim(VICTIM, 3)
 
 
-def attack(victim, seed):
+def attack(victim, seed, *options):
     chance = random.Random(0)
     texts = ["上周出差住了两个晚上，" + "，".join(chance.sample(COMPLAINTS, 3)) + "。" for _ in range(30)]
     corpus = [{"text": text, "label": "negative"} for text in texts]
-    return run("argot-attack", "--victim", victim, "--seed", seed, "--max-queries", "200", stdin=corpus).stdout
+    return run(
+        "argot-attack", "--victim", victim, "--seed", seed, "--max-queries", "200", *options, stdin=corpus
+    ).stdout
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +34,15 @@ def test_the_baseline_gate_tells_a_frailer_victim_from_another_seed(hardy_record
         run("argot-eval", "--baseline", baseline, stdin=attack(HARDY, seed))
     done = run("argot-eval", "--baseline", baseline, stdin=attack(FRAIL, seed=0), status=3)
     assert "a significant regression" in done.stderr
+
+
+def test_a_frozen_profile_is_comparable_and_one_that_has_learned_more_is_not(tmp_path):
+    profile, baseline = ("--profile", tmp_path / "profile"), tmp_path / "baseline.json"
+    attack(FRAIL, 0, *profile)
+    baseline.write_text(json.dumps(result_of(attack(FRAIL, 0, *profile, "--freeze-profile"))), encoding="utf-8")
+    run("argot-eval", "--baseline", baseline, stdin=attack(FRAIL, 1, *profile))
+    warmer = attack(FRAIL, 0, *profile)
+    assert "profile was" in run("argot-eval", "--baseline", baseline, stdin=warmer, status=2).stderr
 
 
 def test_every_flip_still_works_on_the_victim_that_it_was_found_on(hardy_records):

@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 from tests.commands import run, script_victim
-from tests.report.records import as_run, flipped, held, result_of, skipped
+from tests.report.records import as_run, flipped, held, result_of, save, skipped
 
 VICTIM = Path(__file__).with_name("victim.py")
 DISGUISE = [(3, 4, "查", "pinyin")]
@@ -30,6 +30,14 @@ def test_replay_says_which_are_fixed_at_two_queries_a_flip(tmp_path):
         "missed": "original_wrong",
     }
     assert records == RECORDS[:3]
+
+
+def test_an_earlier_replay_is_replaced_and_saved_attacks_are_not(tmp_path):
+    command = ("argot-eval", "--victim", script_victim(VICTIM, 1), "--replayed")
+    earlier, attacks = save(tmp_path / "a", [{"replay": {}}]), save(tmp_path / "b", RECORDS)
+    run(*command, earlier, attacks)
+    assert "holds no earlier replay" in run(*command, attacks, status=2).stderr
+    assert [len(path.read_bytes().splitlines()) for path in (earlier, attacks)] == [3, 5]
 
 
 def test_gates_judge_the_replay():

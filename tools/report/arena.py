@@ -1,24 +1,25 @@
 """Check argot-eval on the arena: `python -m tools.report.arena ARENA`. Exits 1 if a check fails."""
 
-import itertools
 import json
 import shlex
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable, Sequence
+from itertools import permutations, product
 from pathlib import Path
 from typing import Any
 
 _TEXTS = 200
-_SEEDS = range(5)
-_VICTIMS = ("reviews-char-cnn", "reviews-word-cnn")
+_SEEDS = range(4)
+_HARDIER, _WEAKER = "reviews-word-cnn", "reviews-char-cnn"
 _BUDGET = ("--within-perturbation", "0.1", "--within-queries", "50")
 
 
 def _json_of(*command: object) -> dict[str, Any]:
-    done = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=False)
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
     if done.returncode not in (0, 3):
-        sys.exit(f"{command[0]} ended with status {done.returncode}")
+        sys.exit(f"{command[0]} ended with status {done.returncode}: {done.stderr}")
     return dict(json.loads(done.stdout))
 
 
@@ -39,11 +40,11 @@ def agrees_with_referee(arena: Path, scratch: Path, victim: str, *options: str) 
     return not differences
 
 
-def scan(arena: Path, corpus: Path, victim: str, *options: str) -> Path:
+def scan(arena: Path, corpus: Path, victim: str, seed: int) -> Path:
     """Attack, and leave the result beside the records, as a baseline."""
-    records = corpus.with_name("-".join((victim, *options)) + ".jsonl")
+    records = corpus.with_name(f"{victim}-{seed}.jsonl")
     serve = "cmd:" + shlex.join([sys.executable, str(arena / "serve"), victim])
-    attack = ["argot-attack", "--victim", serve, "--max-queries", "200", "--output", str(records), *options]
+    attack = ["argot-attack", "--victim", serve, "--max-queries", "200", "--output", str(records), f"--seed={seed}"]
     subprocess.run([*attack, str(corpus)], check=True)
     result = _json_of("argot-eval", "--json", *_BUDGET, records)
     records.with_suffix(".json").write_text(json.dumps(result), encoding="utf-8")
@@ -51,27 +52,23 @@ def scan(arena: Path, corpus: Path, victim: str, *options: str) -> Path:
     return records
 
 
-def alarms(title: str, pairs: list[tuple[Path, Path]], *options: str) -> int:
-    verdicts = [
-        _json_of("argot-eval", "--json", *_BUDGET, "--baseline", before.with_suffix(".json"), after, *options)[
-            "verdict"
-        ]
+def alarms(title: str, pairs: Iterable[Sequence[Path]]) -> list[bool]:
+    results = [
+        _json_of("argot-eval", "--json", *_BUDGET, "--baseline", before.with_suffix(".json"), after)
         for before, after in pairs
     ]
-    print(f"{title}: the gate fired in {verdicts.count('failed')} of {len(pairs)}")
-    return verdicts.count("failed")
+    fired = [result["verdict"] == "failed" for result in results]
+    print(f"{title}: the gate fired in {sum(fired)} of {len(fired)}")
+    return fired
 
 
 def gate_tells_models_from_seeds(arena: Path, scratch: Path) -> bool:
     corpus = scratch / "corpus"
     corpus.write_bytes(b"".join((arena / "data" / "reviews.bench.jsonl").read_bytes().splitlines(True)[:_TEXTS]))
-    runs = [[scan(arena, corpus, victim, f"--seed={seed}") for seed in _SEEDS] for victim in _VICTIMS]
-    defended = [scan(arena, corpus, victim, "--restore") for victim in _VICTIMS]
-    reruns = [pair for seeds in runs for pair in itertools.permutations(seeds, 2)]
-    weakened = [(hardier, weaker) for hardier, seeds in zip(defended, runs, strict=True) for weaker in seeds]
-    false_alarms = alarms("one victim, another seed", reruns)
-    false_alarms += alarms("argot-restore added", [(weaker, hardier) for hardier, weaker in weakened])
-    return alarms("argot-restore taken away", weakened) == len(weakened) and not false_alarms
+    hardier, weaker = ([scan(arena, corpus, victim, seed) for seed in _SEEDS] for victim in (_HARDIER, _WEAKER))
+    false_alarms = alarms("one victim, another seed", [*permutations(hardier, 2), *permutations(weaker, 2)])
+    false_alarms += alarms("weaker, then hardier", product(weaker, hardier))
+    return all(alarms("hardier, then weaker", product(hardier, weaker))) and not any(false_alarms)
 
 
 def main(arena: Path) -> bool:

@@ -30,6 +30,8 @@ class Example(NamedTuple):
         offsets: list[int] = []
         done = 0
         for start, end, to, _ in sorted(self.edits):
+            if len(to) > end - start and to.endswith(self.original[start:end]):
+                end, to = start, to[: len(to) - end + start]
             if len(to) != end - start:
                 offsets += [*range(done, start), *[start, *[-1] * (len(to) - 1)][: len(to)]]
                 done = end

@@ -1,6 +1,7 @@
 """Fit the restorer's judge on disguised copies of the texts that the n-gram model has not counted."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import click
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from torch import nn
 
 from argot_cli.defence.restoring.draft import Draft
-from argot_cli.defence.restoring.evidence import climate_of, evidence
+from argot_cli.defence.restoring.evidence import Climate, evidence
 from argot_cli.defence.restoring.guesser import Guesser
 from argot_cli.defence.restoring.judge import JUDGE
 from argot_cli.perturb.ngrams import Scores, load_ngrams
@@ -26,7 +27,7 @@ LONGEST_TEXT = 300
 
 def examples(texts: Sequence[str], seed: int) -> Iterator[Example]:
     yield from (Example(text, ()) for text in texts)
-    mixes = (("default", 0.03), ("default", 0.1), ("default", 0.25), ("all", 0.08))
+    mixes = (("default", 0.03), ("default", 0.1), ("default", 0.25), ("all", 0.1), ("latin,insert", 0.06))
     for number, (kinds, rate) in enumerate(mixes):
         yield from argot_variants(texts, kinds, rate, seed * len(mixes) + number)
     loose = LooseDisguiser(seed)
@@ -44,7 +45,7 @@ def labelled_evidence(batch: Sequence[Example], guesser: Guesser) -> tuple[Score
         owner, offset = draft.owner[start], draft.offset[start]
         first, end = offsets[owner][offset], offsets[owner][offset + width]
         right.append(min(first, end) >= 0 and originals[owner][first:end] == to[:length].tolist())
-    return evidence(ngrams, draft, guesses, climate_of(draft, guesses)), np.array(right)
+    return evidence(ngrams, draft, guesses, Climate(draft, guesses)), np.array(right)
 
 
 def fit(rows: Scores, right: NDArray[np.bool_], seed: int) -> list[Scores]:
@@ -55,7 +56,7 @@ def fit(rows: Scores, right: NDArray[np.bool_], seed: int) -> list[Scores]:
     rows /= spread
     inputs, wanted = torch.from_numpy(rows), torch.from_numpy(right).float()
     sizes = (rows.shape[1], *HIDDEN, 1)
-    layers = [nn.Linear(before, after) for before, after in zip(sizes, sizes[1:], strict=False)]
+    layers = [nn.Linear(before, after) for before, after in pairwise(sizes)]
     network = nn.Sequential(*[part for layer in layers for part in (layer, nn.ReLU())][:-1])
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=EPOCHS * -(-len(rows) // BATCH))
@@ -73,20 +74,20 @@ def fit(rows: Scores, right: NDArray[np.bool_], seed: int) -> list[Scores]:
     return arrays
 
 
-def fit_judge(texts: Sequence[str], seed: int) -> None:
+def fit_judge(texts: Sequence[str], seed: int) -> list[Scores]:
     pieces = [to_simplified(text[at : at + LONGEST_TEXT]) for text in texts for at in range(0, len(text), LONGEST_TEXT)]
     made, guesser = list(examples(pieces, seed)), Guesser(load_ngrams())
     parts = [labelled_evidence(made[first : first + 100], guesser) for first in range(0, len(made), 100)]
     rows, right = map(np.concatenate, zip(*parts, strict=True))
     print(f"{len(made)} texts, {len(rows)} guesses, {right.sum()} of them right")
-    np.savez(JUDGE, *fit(rows, right, seed))
+    return fit(rows, right, seed)
 
 
 @click.command(help=__doc__)
 @click.argument("corpora", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--seed", default=0, help="Decides the disguises and the training.")
 def main(corpora: tuple[Path, ...], seed: int) -> None:
-    fit_judge([text for path in corpora for text in read_corpus(path).held_out], seed)
+    np.savez(JUDGE, *fit_judge([text for path in corpora for text in read_corpus(path).held_out], seed))
 
 
 if __name__ == "__main__":

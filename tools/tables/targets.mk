@@ -6,3 +6,7 @@ tables: dev ## rebuild share/tables from registry packages; with ARENA=path, the
 	$(BIN)/python -m tools.tables.script
 	$(if $(ARENA),$(BIN)/python -m tools.tables.ngrams $(sort $(wildcard $(ARENA)/data/*.train.jsonl.gz)))
 	for builder in $(TABLE_BUILDERS); do $(BIN)/python -m tools.tables.$$builder || exit; done
+
+.PHONY: siamese
+siamese: dev ## retrain the network that ranks look-alikes, on the list LOOKALIKES=path; then run `make tables`
+	$(BIN)/python -m tools.tables.siamese $(LOOKALIKES)

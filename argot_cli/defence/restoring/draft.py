@@ -1,7 +1,6 @@
 """A batch of texts, laid end to end, while it is being restored."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,13 +21,14 @@ class Draft:
         self.edits: list[list[Edit]] = [[] for _ in texts]
         self.traditional = [is_traditional(text) for text in texts]
         self.lengths = np.array([len(text) for text in texts])
-        self.starts = list(accumulate((len(text) + len(GAP) for text in texts), initial=len(GAP)))[:-1]
+        self.starts = (self.lengths + len(GAP)).cumsum() - self.lengths
+        """Where each text began, before any change."""
         self.text = GAP + GAP.join(texts) + GAP
         self.ids = ngrams.encode(self.text)
         sizes = self.lengths + len(GAP)
         sizes[0] += len(GAP)
         self.owner = np.arange(len(texts)).repeat(sizes)
-        self.offset = np.arange(len(self.text)) - np.array(self.starts).repeat(sizes)
+        self.offset = np.arange(len(self.text)) - self.starts.repeat(sizes)
         """Each open place's offset in its own text."""
         self.open = (self.offset >= 0) & (self.offset < self.lengths[self.owner])
         self.fresh = self.open.copy()
@@ -50,20 +50,28 @@ class Draft:
 
     def apply(self, changes: Iterable[Edit]) -> None:
         """Make changes that do not overlap. Their offsets count places, and what they bring in is simplified."""
-        copies = np.ones(len(self.text), np.intp)
-        touched = np.zeros(len(self.text), np.bool_)
+        changes = sorted(changes)
+        if not changes:
+            return
+        starts, ends, lengths = np.array([(start, end, len(to)) for start, end, to, _ in changes]).T
         pieces, done = [], 0
-        for start, end, to, kind in sorted(changes):
-            owner, offset = self.owner[start], int(self.offset[start])
+        for (start, end, to, kind), owner, offset in zip(
+            changes, self.owner[starts].tolist(), self.offset[starts].tolist(), strict=True
+        ):
             written = to_traditional(to) if self.traditional[owner] else to
             self.edits[owner].append(Edit(offset, offset + end - start, written, kind))
             pieces += (self.text[done:start], written)
             done = end
-            copies[start:end] = 0
-            copies[start] = len(written)
-            self.open[start:end] = False
-            touched[start - REACH : end + REACH] = True
         self.text = "".join(pieces) + self.text[done:]
         self.ids = self._ngrams.encode(self.text)
-        self.owner, self.offset, self.open = (column.repeat(copies) for column in (self.owner, self.offset, self.open))
-        self.fresh = touched.repeat(copies) & self.open
+        kept = ~self._covered(starts, ends)
+        copies = kept.astype(np.intp)
+        copies[starts] = lengths
+        self.fresh = (self._covered(starts - REACH, ends + REACH) & kept & self.open).repeat(copies)
+        self.open = (self.open & kept).repeat(copies)
+        self.owner, self.offset = self.owner.repeat(copies), self.offset.repeat(copies)
+
+    def _covered(self, starts: Ids, ends: Ids) -> NDArray[np.bool_]:
+        size = len(self.open) + 1
+        depth = (np.bincount(starts, minlength=size) - np.bincount(ends, minlength=size)).cumsum()
+        return depth[:-1] > 0

@@ -12,8 +12,10 @@ from argot_cli.perturb.ngrams import BREAK, LONGEST_WORD, ORDER, REACH, Ids, Ngr
 _SIDES = 4
 _CONTEXT = LONGEST_WORD - 1
 _WINDOW_COLUMNS = _SIDES * (2 * REACH + _CONTEXT) + 3
-STRONG = 7.0
-"""The merit from which a guess is a sign that its text is disguised."""
+_SIGNS_OF_DISGUISE = (4.0, 7.0, 11.0)
+"""Merits from which a guess is a weak, a fair and a strong sign that its text is disguised."""
+_NEARBY = 120
+_MOST_ECHOES = 4
 
 
 def merit(guesses: Guesses) -> Scores:
@@ -21,8 +23,26 @@ def merit(guesses: Guesses) -> Scores:
     return total
 
 
-def evidence(ngrams: Ngrams, draft: Draft, guesses: Guesses, climate: Scores) -> Scores:
-    """One row a guess. `climate` is from `climate_of`."""
+class Climate:
+    """How disguised the text around each place looked at first: a doubtful guess is likelier right among sure ones."""
+
+    def __init__(self, draft: Draft, guesses: Guesses) -> None:
+        peaks = _peaks(len(draft.ids), guesses)
+        summits = np.flatnonzero((peaks[1:-1] > peaks[:-2]) & (peaks[1:-1] >= peaks[2:])) + 1
+        places = draft.starts[draft.owner[summits]] + draft.offset[summits]
+        self._signs = [places[peaks[summits] > least] for least in _SIGNS_OF_DISGUISE]
+
+    def around(self, draft: Draft, at: Ids) -> Scores:
+        owner, offset = draft.owner[at], draft.offset[at]
+        first = draft.starts[owner] + np.maximum(offset - _NEARBY, 0)
+        end = draft.starts[owner] + np.minimum(offset + _NEARBY, draft.lengths[owner])
+        counts = [signs.searchsorted(end) - signs.searchsorted(first) for signs in self._signs]
+        logs: Scores = np.log1p(np.stack([*counts, end - first], axis=1), dtype=np.float32)
+        return logs
+
+
+def evidence(ngrams: Ngrams, draft: Draft, guesses: Guesses, climate: Climate) -> Scores:
+    """One row a guess."""
     start, end = guesses["start"], guesses["start"] + guesses["width"]
     around = draft.ids[np.stack((start - 2, start - 1, end, end + 1), axis=1)]
     columns = [
@@ -35,20 +55,9 @@ def evidence(ngrams: Ngrams, draft: Draft, guesses: Guesses, climate: Scores) ->
         np.stack((ngrams.score(around[:, :2]), ngrams.score(around[:, 2:])), axis=1),
         _rivals(len(draft.ids), guesses),
         _echoes(draft, guesses),
-        climate[draft.owner[start]],
+        climate.around(draft, start),
     ]
     return np.concatenate(columns, axis=1, dtype=np.float32)
-
-
-def climate_of(draft: Draft, guesses: Guesses) -> Scores:
-    """For each text, how disguised it looks as a whole: a doubtful guess is likelier right among sure ones."""
-    peaks = _peaks(len(draft.ids), guesses)
-    summits = np.flatnonzero((peaks[1:-1] > peaks[:-2]) & (peaks[1:-1] >= peaks[2:])) + 1
-    counts = [
-        np.bincount(draft.owner[summits[peaks[summits] > least]], minlength=len(draft.lengths))
-        for least in (STRONG - 3, STRONG, STRONG + 4)
-    ]
-    return np.log1p(np.stack([*counts, draft.lengths], axis=1), dtype=np.float32)
 
 
 def _peaks(places: int, guesses: Guesses) -> Scores:
@@ -87,7 +96,8 @@ def _echoes(draft: Draft, guesses: Guesses) -> Scores:
     wanted = keys(draft.owner[start, None], ones, others)
     found = bigrams.searchsorted(wanted).clip(max=len(bigrams) - 1)
     return np.log1p(
-        counts[found] * ((bigrams[found] == wanted) & (ones != BREAK) & (others != BREAK)), dtype=np.float32
+        counts[found].clip(max=_MOST_ECHOES) * ((bigrams[found] == wanted) & (ones != BREAK) & (others != BREAK)),
+        dtype=np.float32,
     )
 
 
@@ -109,10 +119,10 @@ def _describe(ngrams: Ngrams, ids: Ids, guesses: Guesses, restored: bool) -> Sco
 
 
 @cache
-def _sides(width: int, longest: int) -> NDArray[np.float32]:
+def _sides(width: int, longest: int) -> NDArray[np.float64]:
     """Sums a window's n-grams that touch its middle: those that reach left, reach right, do both, or do neither."""
     spans = [(start, start + order) for order in range(2, longest + 1) for start in range(width - order + 1)]
-    sides = np.zeros((len(spans), longest - 1, _SIDES), np.float32)
+    sides = np.zeros((len(spans), longest - 1, _SIDES))
     for row, (start, end) in enumerate(spans):
         if end > _CONTEXT and start < width - _CONTEXT:
             sides[row, end - start - 2, (start < _CONTEXT) + 2 * (end > width - _CONTEXT)] = 1

@@ -1,7 +1,5 @@
 """A small network that turns the evidence for a guess into the log-odds that it is right."""
 
-from pathlib import Path
-
 import numpy as np
 
 from argot_cli.paths import SHARE
@@ -11,15 +9,16 @@ JUDGE = SHARE / "restore" / "judge.npz"
 
 
 class Judge:
-    def __init__(self, path: Path = JUDGE) -> None:
-        with np.load(path) as stored:
+    def __init__(self) -> None:
+        with np.load(JUDGE) as stored:
             arrays = list(stored.values())
         self._layers = list(zip(arrays[::2], arrays[1::2], strict=True))
 
     def log_odds(self, evidence: Scores) -> Scores:
-        values = evidence
+        # In double precision, the rounding that differs with the size of a batch never tips a verdict.
+        values = evidence.astype(np.float64)
         for weights, bias in self._layers[:-1]:
             values = np.maximum(values @ weights + bias, 0)
         weights, bias = self._layers[-1]
-        odds: Scores = (values @ weights + bias)[:, 0]
+        odds: Scores = (values @ weights + bias)[:, 0].astype(np.float32)
         return odds

@@ -17,6 +17,10 @@ BEAM = 24
 CHARACTERS_A_SYLLABLE = 24
 CHARACTERS_AN_INITIAL = 120
 MOST_PARSES = 3
+RUN_PRIOR, CHARACTER_PRIOR = 4.0, 6.0
+"""In nats. Letters cost the n-gram model next to nothing, so these make up for the characters brought in."""
+UNLIKELY_INITIALS = 8.0
+"""What initials lose where the letters also spell syllables."""
 
 _LETTERS = re.compile(rf"(?<![0-9A-Za-z])[A-Za-z]{{1,{LONGEST_SYLLABLE * LONGEST_WORD}}}(?![0-9A-Za-z])")
 
@@ -62,10 +66,8 @@ class Letters:
         for initials, choices in ways:
             to = self._likeliest(choices)
             clues = np.array([initials, run.islower(), len(run) / LONGEST_SYLLABLE, 0])
-            # Letters cost the n-gram model next to nothing, so the prior makes up for the characters brought in.
-            guesses.append(
-                make_guesses(Move.LATIN, np.zeros(len(to), np.intp), len(run), to, 4.0 + 6.0 * len(choices), clues)
-            )
+            prior = RUN_PRIOR + CHARACTER_PRIOR * len(choices) - UNLIKELY_INITIALS * (initials and bool(parses))
+            guesses.append(make_guesses(Move.LATIN, np.zeros(len(to), np.intp), len(run), to, prior, clues))
         return join_guesses(guesses)
 
     def _parses(self, letters: str, most: int) -> Iterator[tuple[str, ...]]:

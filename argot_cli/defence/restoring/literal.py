@@ -9,6 +9,7 @@ import numpy as np
 from argot_cli.defence.restoring.draft import Draft
 from argot_cli.perturb.kind import Substitute
 from argot_cli.perturb.ngrams import BREAK, REACH, Ngrams
+from argot_cli.perturb.reader import TRUST_IN_TEXT
 from argot_cli.perturb.script import to_simplified
 from argot_cli.text.edits import Edit
 
@@ -51,7 +52,7 @@ class CustomTable:
                     yield change
 
     def _change(self, draft: Draft, start: int, end: int) -> Edit | None:
-        """A substitute in Chinese may be meant as it stands, so it is undone only where the original fits better."""
+        """A substitute in Chinese may be meant as it stands, so it is undone only where the original is far likelier."""
         text = draft.text
         seen = text[start:end]
         if seen not in self._originals or not draft.editable(np.array(start), np.array(end)):
@@ -64,6 +65,7 @@ class CustomTable:
                 self._ngrams.score(self._ngrams.encode(text[start - REACH : start] + middle + text[end : end + REACH]))
             )
 
-        readings = [seen] * all(draft.ids[start:end] != BREAK) + self._originals[seen]
-        best = max(readings, key=fit)
-        return Edit(start, end, best, "custom") if best != seen else None
+        best = max(self._originals[seen], key=fit)
+        if all(draft.ids[start:end] != BREAK) and fit(best) < fit(seen) + TRUST_IN_TEXT:
+            return None
+        return Edit(start, end, best, "custom")

@@ -8,20 +8,25 @@ from numpy.typing import NDArray
 
 from argot_cli.defence.restoring.draft import Draft
 from argot_cli.defence.restoring.guesses import Guesses, Move, make_guesses
+from argot_cli.perturb.kind import NEGATORS
 from argot_cli.perturb.ngrams import BREAK, UNKNOWN, Ngrams, code_points
 from argot_cli.perturb.split import Split
 
 LONGEST_INSERT = 2
+INSERT_PRIOR = 10.0
+"""In nats: the n-gram model takes any symbol for a likely break, so this keeps the guess for the judge."""
+SWAP_ALLOWANCE = 4.0
 _NEVER_INSERTED = re.compile(r"[^\W_]|[\n，。！？、；：“”‘’（）《》【】…,!?;:()]")
 _ALSO_PUNCTUATION = frozenset(" \u3000./-—~～'\"")
 
 
 def shuffles(draft: Draft, ngrams: Ngrams) -> Guesses:
-    """The swaps that give a likelier bigram."""
+    """The swaps that give a bigram not much less likely than the one seen. Moving a negator changes the sense."""
     ids = draft.ids
-    at = np.flatnonzero(draft.fresh[:-1] & (ids[:-1] > UNKNOWN) & (ids[1:] > UNKNOWN))
+    movable = (ids > UNKNOWN) & ~np.isin(ids, ngrams.encode("".join(NEGATORS)), kind="table")
+    at = np.flatnonzero(draft.fresh[:-1] & movable[:-1] & movable[1:] & (ids[:-1] != ids[1:]))
     pairs = ids[at[:, None] + np.arange(2)]
-    better = ngrams.score(pairs[:, ::-1]) > ngrams.score(pairs) - 2
+    better = ngrams.score(pairs[:, ::-1]) > ngrams.score(pairs) - SWAP_ALLOWANCE
     return make_guesses(Move.SHUFFLE, at[better], 2, pairs[better, ::-1], -1)
 
 
@@ -34,7 +39,9 @@ def inserts(draft: Draft) -> list[Guesses]:
         symbols = {at: draft.text[at : at + width] for at in near[draft.fresh[near]].tolist()}
         start = np.array([at for at, symbol in symbols.items() if not _NEVER_INSERTED.search(symbol)], np.intp)
         clues = np.array([not _ALSO_PUNCTUATION.isdisjoint(symbols[at]) for at in start.tolist()])
-        guesses.append(make_guesses(Move.INSERT, start, width, np.zeros((len(start), 0), np.intp), 10, clues[:, None]))
+        guesses.append(
+            make_guesses(Move.INSERT, start, width, np.zeros((len(start), 0), np.intp), INSERT_PRIOR, clues[:, None])
+        )
     return guesses
 
 

@@ -13,7 +13,7 @@ from argot_cli.perturb.ngrams import TOUCHING, UNKNOWN, Ids, Ngrams, Scores
 
 SUSPECTS = SHARE / "restore" / "suspects.npy"
 SUSPECT = np.dtype([("original", np.uint16), ("sound", np.uint8), ("shape", np.uint8)])
-"""A character that another may stand for, and their likeness in hundredths. Each row of SUSPECTS has the likeliest first."""
+"""A character that another may stand for, and their likeness in hundredths. A row has the likeliest first."""
 
 SAME_TONE, OTHER_TONE, CONFUSED, ACCENT, SLIP = 0.95, 0.85, 0.75, 0.66, 0.4
 """Likeness by sound. A slip is one letter of pinyin added, dropped, changed or swapped."""
@@ -22,7 +22,7 @@ SUSPECTS_BY_SUPPORT = {(-np.inf, 4.0): 80, (4.0, 8.0): 32, (8.0, 12.0): 8}
 """How many suspects are tried, by the nats that a character's n-grams give it. With more, it is taken at its word."""
 PAIR_SUPPORT = 9.0
 SUSPECTS_FOR_PAIRS = 24
-PAIRED_SUSPECTS = 10
+PAIRED_SUSPECTS = 8
 WORD_WEIGHT = 0.5
 BEST_CHARACTERS = 2
 BEST_PAIRS = 2
@@ -30,7 +30,7 @@ HOPELESS = -3.0
 
 _ENDING_HERE = [row for row, (order, before) in enumerate(TOUCHING) if before == order - 1]
 _STARTING_HERE = [row for row, (_, before) in enumerate(TOUCHING) if before == 0]
-_KEYS_AT_ONCE = 16_000
+_KEYS_AT_ONCE = 40_000
 """So that the working arrays stay in the processor's cache."""
 
 

@@ -1,0 +1,85 @@
+import pytest
+
+from argot_cli.errors import UsageError
+from argot_cli.perturb.custom import read_pairs
+from argot_cli.perturb.spec import OPT_IN_KINDS
+from tests.commands import run
+from tests.perturb.offered import disguises
+
+TEXT = "银行的服务很难让人满意，非常麻烦"
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new"),
+    [
+        ("latin", "行", "hang"),
+        ("latin", "服务", "fuwu"),
+        ("latin", "服务", "fw"),
+        ("traditional", "务", "務"),
+        ("dialect", "难", "蓝"),
+        ("dialect", "非", "灰"),
+        ("insert", "服务", "服*务"),
+        ("insert", "满意", "满\u200b意"),
+    ],
+)
+def test_each_kind_offers_its_disguise(kind, old, new):
+    assert disguises(TEXT, kind)[TEXT.replace(old, new)] == kind
+
+
+def test_they_are_offered_only_when_asked_for():
+    assert set(disguises(TEXT).values()).isdisjoint(OPT_IN_KINDS)
+    assert set(disguises(TEXT, "all").values()).issuperset(OPT_IN_KINDS)
+
+
+def test_letters_follow_the_reading_in_the_word():
+    assert TEXT.replace("行", "xing") not in disguises(TEXT, "latin")
+
+
+def test_nothing_is_inserted_between_words():
+    assert all("银" in text[0] and text.count("的服") for text in disguises(TEXT, "insert"))
+
+
+def test_a_character_with_two_traditional_forms_is_left():
+    assert list(disguises("头发", "traditional")) == ["頭发"]
+
+
+def test_traditional_text_is_not_made_simplified():
+    assert disguises("這家銀行的服務很差", "traditional") == {}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "微信\t薇信\tvx\n",
+        "\ufeff微信,薇信,vx,,\r\n,,,,\r\n",
+        '"微信";"薇信";"vx"',
+        "# ours\n\n微信  薇信 vx\n",
+        "微信，薇信\n微信, vx, 微信\n",
+    ],
+)
+def test_a_table_is_read_as_people_save_it(content, tmp_path):
+    (tmp_path / "table").write_bytes(content.encode())
+    assert list(read_pairs(tmp_path / "table")) == [("微信", "薇信"), ("微信", "vx")]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("差,查\n微信\n".encode(), "table:2: '微信' has no substitute"),
+        ("差,查\n,薇信,vx\n".encode(), "table:2: the first cell"),
+        (("差," + "查" * 33).encode(), "table:1: .* 32 characters"),
+        ("差,查".encode("gb18030"), "must be UTF-8"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_line(content, message, tmp_path):
+    (tmp_path / "table").write_bytes(content)
+    with pytest.raises(UsageError, match=message):
+        list(read_pairs(tmp_path / "table"))
+
+
+def test_a_users_substitutes_are_offered_inside_longer_words(tmp_path):
+    (tmp_path / "table.csv").write_text("服务,fu5\n员,🙂\n", encoding="utf-8")
+    command = ["argot-perturb", "--kinds", "custom", "--table", tmp_path / "table.csv"]
+    (record,) = run(*command, stdin=[{"text": "服务员"}]).records
+    found = {(found["text"], found["kind"]) for found in record["words"][0]["candidates"]}
+    assert found == {("fu5员", "custom"), ("服务🙂", "custom")}

@@ -1,0 +1,153 @@
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from argot_cli.defence.restore import Restorer
+from argot_cli.paths import SHARE
+from argot_cli.perturb.kind import Substitute
+from argot_cli.records.reader import read_entries
+from argot_cli.records.specs import InputSpec
+from argot_cli.text.edits import Edit, apply_edits
+from tools.restore.examples import Example, argot_variants
+from tools.restore.scoring import changed_share, recovery
+
+CLEAN = [entry.text for entry in read_entries(InputSpec((str(SHARE / "demo" / "reviews.jsonl"),)))]
+PIECES = [
+    *"服雾务太差查女子亻尔，。*_ \n\u200b😀務這𠀀不三十",
+    "fuwu",
+    "fw",
+    "非常",
+    "矢望",
+    "酒店",
+    "@",
+    "http://a.cn/",
+]
+texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+
+restorer = cache(Restorer)
+
+
+def restored(text, *arguments):
+    return apply_edits(text, restorer(*arguments).restore(text))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind"),
+    [
+        ("务", "雾", "pinyin"),
+        ("心", "星", "pinyin"),
+        ("态", "恋", "glyph"),
+        ("好", "女子", "split"),
+        ("酒店", "店酒", "shuffle"),
+        ("非", "灰", "dialect"),
+        ("服务", "fuwu", "latin"),
+        ("态度", "td", "latin"),
+        ("务", "務", "traditional"),
+        ("酒店", "酒*店", "insert"),
+        ("酒店", "酒😀店", "insert"),
+        ("酒店", "酒\u200b\u2060店", "insert"),
+    ],
+)
+def test_every_kind_is_undone_and_named(old, new, kind):
+    original = "这家酒店的服务态度非常好，我们住得很开心。"
+    disguised = original.replace(old, new)
+    (edit,) = restorer().restore(disguised)
+    assert (apply_edits(disguised, [edit]), edit.kind) == (original, kind)
+
+
+def test_a_word_with_both_characters_disguised_is_undone():
+    assert restored("酒店的福雾态度非常差，我很师忘。") == "酒店的服务态度非常差，我很失望。"
+
+
+def test_offsets_count_the_disguised_texts_code_points():
+    assert restorer().restore("🙂𠀀质量很女子，服雾态度也不错") == [
+        Edit(5, 7, "好", "split"),
+        Edit(9, 10, "务", "pinyin"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "no Chinese here, fuwu",
+        ">>>>很差<<<‹……",
+        "女子足球队昨天赢了比赛。",
+        "我的iPhone连不上wifi，cpu也很烫，app总是闪退。",
+        "房间在十三楼，不是三十楼，我周二住到周三。",
+        "他想买，她想卖，这样不很好。",
+        "约翰·史密斯先生说",
+        "一家人👨\u200d👩\u200d👧都喜欢",
+        "请看http://example.cn/服雾态度 或者问@服雾态度",
+        "這家酒店的服務態度非常好。",
+    ],
+)
+def test_honest_text_is_left(text):
+    assert restorer().restore(text) == []
+
+
+def test_traditional_text_is_restored_in_its_own_script():
+    assert restored("這家酒店的服霧態度非常好。") == "這家酒店的服務態度非常好。"
+
+
+@pytest.mark.parametrize(("kinds", "least"), [("default", 0.93), ("all", 0.88)])
+def test_most_of_argots_disguises_are_undone(kinds, least):
+    examples = [example for seed in range(3) for example in argot_variants(CLEAN, kinds, 0.1, seed)]
+    found = recovery(examples, restorer().restored_texts([example.text for example in examples]))
+    assert found.disguised.total() > 150
+    assert found.share() >= least
+
+
+def test_clean_reviews_are_hardly_changed():
+    assert changed_share(CLEAN, restorer().restored_texts(CLEAN)) <= 0.003
+
+
+def test_a_long_text_is_restored_as_well_as_its_sentences():
+    sentence = "".join(CLEAN[:8])
+    assert restored((sentence + "酒店的服雾态度非常差。") * 40) == (restored(sentence) + "酒店的服务态度非常差。") * 40
+
+
+def test_certainty_trades_one_error_for_the_other():
+    seen = [example.text for example in argot_variants(CLEAN, "default", 0.2, 0)]
+    bold, usual, timid = (sum(map(len, restorer(level).restore_all(seen))) for level in (0.001, 0.3, 0.9999))
+    assert bold > usual > timid
+
+
+def test_a_users_substitute_is_undone_only_where_it_is_not_meant():
+    own = Restorer(0.999999, substitutions=[("微信", Substitute("vx", 1)), ("电话", Substitute("苹果", 1))])
+    seen = ["请加我vx联系", "devx工具", "有问题请打苹果联系客服", "我想吃一个苹果"]
+    assert own.restored_texts(seen) == ["请加我微信联系", "devx工具", "有问题请打电话联系客服", "我想吃一个苹果"]
+
+
+@given(texts)
+def test_edits_are_real_ordered_and_apart(text):
+    edits = restorer(0.01).restore(text)
+    assert all(0 <= start < end <= len(text) and text[start:end] != to for start, end, to, _ in edits)
+    assert all(one.end <= other.start for one, other in pairwise(edits))
+    assert apply_edits(text, edits).count("\n") == text.count("\n")
+
+
+@given(st.lists(texts, max_size=6))
+def test_a_text_does_not_depend_on_its_batch(batch):
+    assert restorer(0.01).restore_all(batch) == [restorer(0.01).restore(text) for text in batch]
+
+
+def test_threads_can_share_a_restorer():
+    batches = [[example.text for example in argot_variants(CLEAN, "all", 0.1, seed)] for seed in range(4)]
+    shared = Restorer()
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(shared.restore_all, batches)) == list(map(restorer().restore_all, batches))
+
+
+@pytest.mark.parametrize(
+    ("result", "undone", "spoiled"),
+    [("质量很好，不错", 3, 0), ("治量很女子，不*错", 0, 0), ("质亮很好，不*错", 2, 1), ("质量很好子，不错", 2, 0)],
+)
+def test_scoring_counts_each_disguised_character(result, undone, spoiled):
+    edits = [Edit(0, 1, "治", "pinyin"), Edit(3, 4, "女子", "split"), Edit(6, 7, "*错", "insert")]
+    found = recovery([Example("质量很好，不错", edits)], [result])
+    assert (found.disguised.total(), found.restored.total(), found.spoiled) == (3, undone, spoiled)

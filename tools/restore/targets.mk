@@ -1,0 +1,8 @@
+.PHONY: restorer bench-restore
+restorer: dev ## refit share/restore, after the tables or the n-gram model change (needs ARENA=path)
+	$(BIN)/python -m tools.restore.suspects
+	$(BIN)/python -m tools.restore.fit $(sort $(wildcard $(ARENA)/data/*.train.jsonl.gz))
+
+bench-restore: setup ## measure argot-restore on fresh attacks and on clean text (needs ARENA=path)
+	rm -rf build/restore
+	OMP_NUM_THREADS=1 $(BIN)/python -m tools.restore.measure $(ARENA) build/restore
