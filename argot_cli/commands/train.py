@@ -14,7 +14,6 @@ from argot_cli.defence.training.recipe import (
     FEWEST_STEPS,
     MOST_DIMENSIONS,
     NETWORKS,
-    POOLINGS,
     UNITS,
     Recipe,
 )
@@ -32,7 +31,6 @@ recipe_options = option_group(
     Recipe,
     _setting("--unit", click.Choice(UNITS), "What the model reads: characters, or words."),
     _setting("--network", click.Choice(NETWORKS), "Convolutions over 1, 3 and 5 tokens, or an LSTM."),
-    _setting("--pooling", click.Choice(POOLINGS), "How the features of all positions become one."),
     _setting(
         "--dimensions", click.IntRange(1, MOST_DIMENSIONS), "The size of an embedding. --vectors brings its own.", "N"
     ),

@@ -7,7 +7,8 @@ from argot_cli.defence.training.corpus import Example, hold_out
 from argot_cli.defence.training.export import export
 from argot_cli.defence.training.lesson import pad
 from argot_cli.defence.training.network import Network
-from argot_cli.defence.training.recipe import NETWORKS, POOLINGS, UNITS, Recipe
+from argot_cli.defence.training.peaks import Peaks
+from argot_cli.defence.training.recipe import NETWORKS, UNITS, Recipe
 from argot_cli.defence.training.vocabulary import build_vocabulary
 from argot_cli.perturb.readings import readings_of
 from argot_cli.perturb.spec import load_kind
@@ -26,16 +27,26 @@ def test_each_of_the_four_victims_learns(unit, network):
 
 @pytest.mark.parametrize("unit", UNITS)
 @pytest.mark.parametrize("network", NETWORKS)
-@pytest.mark.parametrize(("pooling", "features"), list(zip(POOLINGS, (False, True, True), strict=True)))
-def test_the_graph_computes_for_one_text_what_pytorch_does_for_a_padded_batch(unit, network, pooling, features):
+@pytest.mark.parametrize("features", [False, True])
+def test_the_graph_computes_for_one_text_what_pytorch_does_for_a_padded_batch(unit, network, features):
     torch.manual_seed(0)
-    recipe = Recipe(unit, network, pooling, dimensions=8, width=6, pinyin=features, glyph=features)
+    recipe = Recipe(unit, network, dimensions=8, width=6, pinyin=features, glyph=features)
     vocabulary = build_vocabulary([record["text"] for record in reviews(50)], recipe)
     built = Network(recipe, vocabulary, classes=3).eval()
     rows = list(map(vocabulary.encoder(), TEXTS))
     session = onnxruntime.InferenceSession(export(built))
     exported = [session.run(None, {"ids": row})[0] for row in rows]
     np.testing.assert_allclose(exported, built(pad(rows, "cpu"))[0].detach(), atol=1e-5)
+
+
+@pytest.mark.parametrize("size", [1, 3, 5])
+def test_the_quick_backward_pass_gives_the_true_gradient(size):
+    torch.manual_seed(0)
+    vectors, weight = (
+        torch.randn(shape, dtype=torch.double, requires_grad=True) for shape in ((3, 6, 2), (4, 2, size))
+    )
+    absent = torch.arange(6) >= torch.tensor([[6], [1], [4]])
+    assert torch.autograd.gradcheck(Peaks.apply, (vectors, weight, absent))
 
 
 @pytest.mark.parametrize("adversarial", [None, "variants", "attacks"])

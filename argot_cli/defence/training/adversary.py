@@ -20,6 +20,8 @@ from argot_cli.victims.onnx_folder import Encoder
 
 _ROW = np.dtype([("start", "u4"), ("to", "u4"), ("width", "u2"), ("cost", "u2")])
 """An edit, small enough that those of a whole corpus stay in memory. `to` numbers its substitute."""
+_ROWS_AT_ONCE = 2048
+"""So that the working arrays stay in the processor's cache."""
 
 
 class Adversary(Protocol):
@@ -82,9 +84,9 @@ class Attacks:
         used, which = torch.unique(substitutes, return_inverse=True)
         brought = self._embedding.look_up(self._ends[used])
         first, last = places.T
-        gains: Tensor = (gradient[first] * brought[which, 0]).sum(1) - before[first]
+        gains = _products(gradient, first, brought[:, 0], which) - before[first]
         wide = first != last
-        gains[wide] += (gradient[last[wide]] * brought[which[wide], 1]).sum(1) - before[last[wide]]
+        gains[wide] += _products(gradient, last[wide], brought[:, 1], which[wide]) - before[last[wide]]
         return gains
 
     def _worst(self, index: int, gains: NDArray[np.float32]) -> str:
@@ -102,6 +104,12 @@ class Attacks:
                 if budget <= 0:
                     break
         return apply_edits(text, edits)
+
+
+def _products(ones: Tensor, one_rows: Tensor, others: Tensor, other_rows: Tensor) -> Tensor:
+    """The dot product of each pair of rows."""
+    parts = zip(one_rows.split(_ROWS_AT_ONCE), other_rows.split(_ROWS_AT_ONCE), strict=True)
+    return torch.cat([ones.index_select(0, one).mul_(others.index_select(0, other)).sum(1) for one, other in parts])
 
 
 def _list_edits(texts: Sequence[str], perturber: Perturber) -> tuple[list[NDArray[np.void]], list[str]]:

@@ -7,7 +7,8 @@ import onnx
 import torch
 from torch import Tensor
 
-from argot_cli.defence.training.network import Convolutions, Network, Recurrence
+from argot_cli.defence.training.network import Convolutions, Embedding, Network, Recurrence
+from argot_cli.victims.onnx_folder import FIRST_ID
 
 _HEADER = '<ir_version: 8, opset_import: ["" : 17]> classifier (int64[tokens, columns] ids) => (float[classes] logits)'
 _CONSTANTS = {
@@ -25,7 +26,7 @@ def export(network: Network) -> bytes:
     with torch.no_grad():
         body = network.body
         parts = (
-            _embedding(network),
+            _embedding(network.embedding),
             _convolutions(body) if isinstance(body, Convolutions) else _recurrence(body),
             _head(network),
         )
@@ -39,12 +40,12 @@ def export(network: Network) -> bytes:
     return serialised
 
 
-def _embedding(network: Network) -> Part:
+def _embedding(embedding: Embedding) -> Part:
     """ids -> vectors[tokens, dimensions]"""
     nodes = ["token_ids = Gather <axis = 1> (ids, zero)"]
-    table = network.embedding.character_table()
-    if table is None:
-        return [*nodes, "vectors = Gather (own, token_ids)"], {"own": network.embedding.own}
+    if not embedding.characters:
+        return [*nodes, "vectors = Gather (own, token_ids)"], {"own": embedding.own}
+    table = embedding.character_vectors(torch.arange(FIRST_ID + embedding.characters, device=embedding.own.device))
     nodes += [
         "own_vectors = Gather (own, token_ids)",
         "spellings = Slice (ids, axis1, end, axis1)",
@@ -57,7 +58,7 @@ def _embedding(network: Network) -> Part:
         "spelled_mean = Div (spelled_sum, lengths)",
         "vectors = Add (own_vectors, spelled_mean)",
     ]
-    return nodes, {"own": network.embedding.own, "characters": table}
+    return nodes, {"own": embedding.own, "characters": table}
 
 
 def _convolutions(body: Convolutions) -> Part:
@@ -92,7 +93,7 @@ def _recurrence(body: Recurrence) -> Part:
 def _head(network: Network) -> Part:
     """features -> logits"""
     nodes = [
-        f"pooled = Reduce{network.pooling.capitalize()} <axes = [2], keepdims = 0> (features)",
+        "pooled = ReduceMax <axes = [2], keepdims = 0> (features)",
         "row = Gemm <transB = 1> (pooled, head_weight, head_bias)",
         "logits = Squeeze (row, axis0)",
     ]

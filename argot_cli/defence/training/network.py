@@ -1,8 +1,9 @@
-"""The paper's victims: Kim's CNN or an LSTM, over characters or words."""
+"""The paper's victims: Kim's CNN or an LSTM, over characters or words, each feature at its peak in the text."""
 
 import torch
 from torch import Tensor, nn
 
+from argot_cli.defence.training.peaks import Peaks
 from argot_cli.defence.training.recipe import Recipe
 from argot_cli.defence.training.vocabulary import Vocabulary
 from argot_cli.victims.onnx_folder import FIRST_ID, PADDING, UNKNOWN
@@ -25,6 +26,7 @@ class Embedding(nn.Module):
         for index, vector in vocabulary.vectors.items():
             own[index] = torch.from_numpy(vector)
         self.own = nn.Parameter(own)
+        self.characters = len(vocabulary.characters)
         self.register_buffer("sounds", None if vocabulary.sounds is None else torch.from_numpy(vocabulary.sounds))
         self.register_buffer("shapes", None if vocabulary.shapes is None else torch.from_numpy(vocabulary.shapes))
         if self.sounds is not None:
@@ -32,16 +34,13 @@ class Embedding(nn.Module):
         if self.shapes is not None:
             self.shape = nn.Parameter(INITIAL_SCALE * torch.randn(self.shapes.shape[1], dimensions))
 
-    def character_table(self) -> Tensor | None:
-        parts = []
+    def character_vectors(self, characters: Tensor) -> Tensor:
+        vectors = self.own.new_zeros(*characters.shape, self.own.shape[1])
         if self.sounds is not None:
-            parts.append(nn.functional.embedding(self.sounds, self.sound))
+            vectors = vectors + nn.functional.embedding(self.sounds[characters], self.sound)
         if self.shapes is not None:
-            parts.append(self.shapes @ self.shape)
-        if not parts:
-            return None
-        table = torch.stack(parts).sum(0)
-        return torch.cat([torch.zeros_like(table[:FIRST_ID]), table[FIRST_ID:]])
+            vectors = vectors + self.shapes[characters] @ self.shape
+        return vectors * (characters >= FIRST_ID).unsqueeze(-1)
 
     def look_up(self, ids: Tensor, dropout: float = 0) -> Tensor:
         """`dropout` is the chance that a token is taken for an unknown one, which teaches the network to bear those."""
@@ -50,9 +49,10 @@ class Embedding(nn.Module):
         if dropout:
             tokens = tokens.masked_fill(torch.rand(tokens.shape, device=ids.device) < dropout, UNKNOWN)
         vectors = nn.functional.embedding(tokens, self.own)
-        if (table := self.character_table()) is not None:
+        if self.characters:
+            used, which = torch.unique(spellings, return_inverse=True)
             lengths = (spellings != PADDING).sum(-1, keepdim=True).clamp(min=1)
-            vectors = vectors + nn.functional.embedding(spellings, table).sum(-2) / lengths
+            vectors = vectors + nn.functional.embedding(which, self.character_vectors(used)).sum(-2) / lengths
         return vectors * present
 
 
@@ -64,9 +64,8 @@ class Convolutions(nn.Module):
         self.registered = nn.ModuleList(self.layers)
         self.features = width * len(KERNELS)
 
-    def forward(self, vectors: Tensor) -> Tensor:
-        channels = vectors.transpose(1, 2)
-        return torch.cat([layer(channels) for layer in self.layers], 1).relu()
+    def forward(self, vectors: Tensor, absent: Tensor) -> Tensor:
+        return torch.cat([Peaks.apply(vectors, layer.weight, absent) + layer.bias for layer in self.layers], 1).relu()
 
 
 class Recurrence(nn.Module):
@@ -75,9 +74,9 @@ class Recurrence(nn.Module):
         self.lstm = nn.LSTM(dimensions, width, batch_first=True)
         self.features = width
 
-    def forward(self, vectors: Tensor) -> Tensor:
+    def forward(self, vectors: Tensor, absent: Tensor) -> Tensor:
         states: Tensor = self.lstm(vectors)[0]
-        return states.transpose(1, 2)
+        return states.masked_fill(absent.unsqueeze(2), -torch.inf).max(1).values
 
 
 class Network(nn.Module):
@@ -88,19 +87,11 @@ class Network(nn.Module):
         self.body: Convolutions | Recurrence = (
             Convolutions(dimensions, recipe.width) if recipe.network == "cnn" else Recurrence(dimensions, recipe.width)
         )
-        self.pooling = recipe.pooling
         self.dropout = nn.Dropout(DROPOUT)
         self.head = nn.Linear(self.body.features, classes)
 
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
         """The logits of a padded batch, and its token vectors. Padding changes no text's result."""
         vectors = self.embedding.look_up(ids, TOKEN_DROPOUT if self.training else 0)
-        features = self.body(vectors)
-        present = (ids[..., 0] != PADDING).unsqueeze(1)
-        if self.pooling == "max":
-            pooled = features.masked_fill(~present, -torch.inf).max(2).values
-        elif self.pooling == "l2":
-            pooled = torch.linalg.vector_norm(features * present, dim=2)
-        else:
-            pooled = (features * present).sum(2) / present.sum(2)
-        return self.head(self.dropout(pooled)), vectors
+        peaks = self.body(vectors, ids[..., 0] == PADDING)
+        return self.head(self.dropout(peaks)), vectors

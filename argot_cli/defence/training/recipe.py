@@ -9,7 +9,6 @@ from argot_cli.errors import UsageError
 UNITS = ("char", "word")
 NETWORKS = ("cnn", "lstm")
 ADVERSARIES = ("variants", "attacks")
-POOLINGS = ("max", "mean", "l2")
 
 MOST_DIMENSIONS = 4096
 EPOCHS = 4
@@ -21,7 +20,6 @@ FEWEST_STEPS = 200
 class Recipe:
     unit: str = "char"
     network: str = "cnn"
-    pooling: str = "max"
     dimensions: int = 64
     width: int = 96
     vectors: Path | None = None
