@@ -72,6 +72,23 @@ class NumberRange(click.FloatRange):
         return number
 
 
+class Share(NumberRange):
+    """A number from 0 to 1, which may be written as a percentage."""
+
+    name = "share"
+
+    def __init__(self) -> None:
+        super().__init__(0, 1)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        # An exponent keeps 7% equal to 0.07, which a division would not.
+        number = f"{value[:-1]}e-2" if isinstance(value, str) and value.endswith("%") else value
+        try:
+            return super().convert(number, param, ctx)
+        except click.BadParameter:
+            self.fail(f"{value!r} is not a share from 0 to 1: write a fifth as 0.2 or 20%.", param, ctx)
+
+
 def command(name: str, *examples: tuple[str, str], gates: bool = False) -> Callable[[Callable[..., None]], Command]:
     """Make a function a command. `gates` says that it can exit with status 3."""
 

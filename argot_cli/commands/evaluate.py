@@ -1,12 +1,11 @@
 """argot-eval."""
 
-import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from argot_cli.commands.app import command, option_group
+from argot_cli.commands.app import Share, command, option_group
 from argot_cli.commands.record_options import files_argument, segmenter_options
 from argot_cli.commands.victim_options import label_map_option, victim_options
 from argot_cli.records.specs import STDIN, InputSpec
@@ -17,18 +16,7 @@ if TYPE_CHECKING:
     from argot_cli.victims.labels import LabelMap
     from argot_cli.victims.spec import VictimSpec
 
-
-class _Share(click.FloatRange):
-    name = "share"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        share = super().convert(value, param, ctx)
-        if math.isnan(share):
-            self.fail("nan is not a number from 0 to 1.", param, ctx)
-        return share
-
-
-_SHARE = _Share(0, 1)
+_SHARE = Share()
 _REPORT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 
 _scope_options = option_group(
@@ -205,8 +193,8 @@ def main(
     from argot_cli.report.views.destinations import check_destinations
     from argot_cli.report.views.publish import publish
 
-    if replayed and not victim:
-        raise click.UsageError("--replayed needs --victim")
+    if (replayed or label_map.mapping) and not victim:
+        raise click.UsageError(f"{'--replayed' if replayed else '--label-map'} needs --victim")
     if victim and gates.baseline:
         raise click.UsageError("--baseline compares fresh attacks and --victim replays old ones: give one of them")
     check_destinations(outputs, replayed, [*(files or [STDIN]), *filter(None, [gates.baseline])])

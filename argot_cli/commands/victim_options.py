@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from argot_cli.commands.app import Decorator, NumberRange, option_group
 
@@ -162,14 +163,16 @@ def _restoring(victim: "Victim") -> "Victim":
 
 
 def _build(victim: str | None, restore: bool, **settings: Any) -> "VictimSpec | None":
+    context = click.get_current_context()
     if victim is None:
-        if restore:
-            raise click.UsageError("--restore needs --victim")
+        for option in context.command.params:
+            given = context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
+            if given and option.name in ("restore", *settings):
+                raise click.UsageError(f"{option.opts[0]} needs --victim")
         return None
     from argot_cli.victims.spec import VictimSpec
 
     spec = VictimSpec(victim, defence=_restoring if restore else None, **settings)
-    context = click.get_current_context()
 
     @context.call_on_close
     def own_up() -> None:

@@ -9,6 +9,7 @@ from argot_cli.records.entry import Entry
 from argot_cli.records.lines import Line
 
 _LINES_LOOKED_AT = 10
+_JQ_SELECTORS = {"[": ".[]", "{": "."}
 
 
 def unreadable(source: str, number: int, content: str, cause: str) -> Entry:
@@ -35,8 +36,8 @@ def checked_plain(lines: Iterator[Line], source: str) -> Iterator[Line]:
     return chain(top, lines)
 
 
-def json_rows(lines: Iterable[Line], source: str) -> Iterator[Entry]:
-    for number, content, fault in lines:
+def json_rows(lines: Iterator[Line], source: str) -> Iterator[Entry]:
+    for number, content, fault in _checked_json(lines, source):
         if fault:
             yield unreadable(source, number, content, fault)
         elif line := content.strip():
@@ -49,6 +50,16 @@ def json_rows(lines: Iterable[Line], source: str) -> Iterator[Entry]:
                     yield Entry(fields, source, number)
                 else:
                     yield unreadable(source, number, content, _not_an_object(line))
+
+
+def _checked_json(lines: Iterator[Line], source: str) -> Iterator[Line]:
+    """Raises UsageError for indented JSON, of which every line would be an error."""
+    top = list(islice(lines, 1))
+    if top and (selector := _JQ_SELECTORS.get(top[0].content.strip())):
+        top += islice(lines, 1)
+        if top[-1].content.startswith((" ", "\t")):
+            raise UsageError(f"{source} is indented JSON: put each record on one line with jq -c '{selector}'")
+    return chain(top, lines)
 
 
 def _not_an_object(line: str) -> str:

@@ -1,7 +1,7 @@
 """Flips to show to a person: the text cut into unchanged and edited pieces."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from argot_cli.report import wording
@@ -11,6 +11,7 @@ from argot_cli.report.sample import Sample
 _ROOM = 480
 _LEAST_CONTEXT = 4
 _CHARACTERS_AN_EDIT = 6
+_GLANCE = 24
 
 
 class Piece(NamedTuple):
@@ -25,6 +26,8 @@ class Example:
     id: str | None
     verdict: str | None
     label: str
+    confidences: tuple[float | None, float | None]
+    """The victim's, in its verdict and then in the wrong label."""
     perturbation: float
     readability: float | None
     queries: int
@@ -42,6 +45,7 @@ class Examples:
             None if name is None else wording.plain(name),
             outcome.verdict or outcome.source,
             flip.label,
+            (outcome.confidence, flip.confidence),
             flip.perturbation,
             flip.readability,
             outcome.queries,
@@ -53,6 +57,18 @@ class Examples:
 
     def chosen(self) -> list[Example]:
         return self._sample.items()
+
+
+def most_telling(examples: Sequence[Example]) -> Example | None:
+    """The one that shows at a glance what a flip is: short, barely changed, and a sure verdict overturned."""
+
+    def merit(example: Example) -> tuple[bool, int, float]:
+        before, after = (confidence or 1 for confidence in example.confidences)
+        short = sum(len(piece.original) for piece in example.pieces) <= _GLANCE
+        return short, -len(example.pieces), before * after * (example.readability or 1)
+
+    best = max(examples, key=merit, default=None)
+    return best and replace(best, pieces=shorten(best.pieces, _GLANCE))
 
 
 def _pieces(text: str, flip: Flip) -> list[Piece]:

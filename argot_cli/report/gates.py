@@ -21,7 +21,7 @@ _ERRORS: dict[State, tuple[type[ArgotError], str]] = {
 }
 """Gravest first."""
 
-_REMEDY = "make a new one, or see --allow-different"
+_REMEDY = "use its settings, make a new one, or waive a setting of the attack with --allow-different"
 _UNFINISHED = "the records are not those of whole runs: one died part-way, or records were removed or added"
 
 

@@ -19,6 +19,8 @@ class Flip:
 
     text: str
     label: str
+    confidence: float | None
+    """The victim's score for that label, if it shows one."""
     edits: list[Edit]
     perturbation: float
     readability: float | None
@@ -49,6 +51,7 @@ class Outcome:
     truth: str | None = None
     verdict: str | None = None
     """The victim's label for the original."""
+    confidence: float | None = None
     target: str | None = None
     flip: Flip | None = None
     victim: str | None = None

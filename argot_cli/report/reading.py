@@ -8,6 +8,7 @@ from argot_cli.errors import RecordError
 from argot_cli.records.attack import FORMAT, Status
 from argot_cli.records.entry import Entry
 from argot_cli.records.faults import Faults
+from argot_cli.records.fields import is_number
 from argot_cli.records.progress import Progress, expected_records
 from argot_cli.records.reader import read_entries
 from argot_cli.records.specs import InputSpec
@@ -44,10 +45,11 @@ def read_outcomes(source: InputSpec) -> Generator[Outcome, None, None]:
 
 def _outcome(entry: Entry) -> Outcome:
     attack = _optional(entry.fields, "attack", dict)
-    if entry.error is not None and (attack is None or attack.get("status") != "error"):
-        raise RecordError(entry.error)
     if attack is None:
-        raise RecordError("the record has no `attack` field; argot-eval reads what argot-attack writes")
+        damage = entry.error if entry.fields.keys() & {"raw", "error"} else None
+        raise RecordError(damage or "the record has no `attack` field; argot-eval reads what argot-attack writes")
+    if entry.error is not None and attack.get("status") != "error":
+        raise RecordError(entry.error)
     run = _optional(attack, "run", dict)
     if run is not None and _required(run, "format", int) > FORMAT:
         raise RecordError(f"the attack has format {run['format']} and this release reads {FORMAT}; upgrade Argot")
@@ -67,6 +69,7 @@ def _outcome(entry: Entry) -> Outcome:
         seconds=_amount(attack.get("seconds", 0), "seconds"),
         truth=_optional(attack, "truth", str),
         verdict=None if original is None else _required(original, "label", str),
+        confidence=None if original is None else _confidence(original),
         target=_optional(attack, "target", str),
         flip=_flip(entry.text, attack, queries) if attack["status"] == "success" else None,
         victim=None if victim is None else victim_title(victim, bool(attack.get("restore"))),
@@ -88,11 +91,17 @@ def _flip(original: str, attack: Mapping[str, Any], queries: int) -> Flip:
     return Flip(
         text=text,
         label=_required(attack, "label", str),
+        confidence=_confidence(attack),
         edits=edits,
         perturbation=perturbation,
         readability=None if readability is None else _amount(readability, "readability"),
         steps=[_step(pair) for pair in _optional(attack, "flips", list) or [[queries, perturbation]]],
     )
+
+
+def _confidence(prediction: Mapping[str, Any]) -> float | None:
+    score = (_optional(prediction, "scores", dict) or {}).get(_required(prediction, "label", str))
+    return score if is_number(score) and 0 <= score <= 1 else None
 
 
 def _edit(fields: object) -> Edit:

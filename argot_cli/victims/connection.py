@@ -23,13 +23,14 @@ class Reply(NamedTuple):
 
 
 class Connection:
-    def __init__(self, headers: httpx.Headers, tls: ssl.SSLContext, timeout: float) -> None:
+    def __init__(self, headers: httpx.Headers, tls: ssl.SSLContext, timeout: float, *, direct: bool) -> None:
         self._timeout = timeout
         self._socket: socket.socket | None = None
         self._cut = False
         self._client = httpx.Client(
             headers=headers,
             verify=tls,
+            trust_env=not direct,
             timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_TIMEOUT)),
             limits=httpx.Limits(max_connections=1, keepalive_expiry=30),
         )

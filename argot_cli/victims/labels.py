@@ -21,6 +21,7 @@ class LabelMap:
     def __init__(self, mapping: Mapping[str, str] | None = None) -> None:
         self.mapping = dict(mapping or {})
         self._given: set[str] = set()
+        self._all_known = False
         self._met: Counter[str] = Counter()
         self._sought: Counter[str] = Counter()
 
@@ -53,6 +54,8 @@ class LabelMap:
 
     def confirm(self) -> None:
         """At the end of a run, raise ArgotError if the records' labels and the victim's have not met."""
+        if self._all_known:
+            return
         missed = {name: count for name, count in self._met.items() if name not in self._given}
         strangers = len(missed) == len(self._met) and self._met.total() > 1
         if missed and (strangers or max(missed.values()) >= _FINAL_PATIENCE):
@@ -68,7 +71,7 @@ class LabelMap:
     def _check(self, name: str, prediction: Prediction, ours: Iterable[str]) -> None:
         self.see(prediction)
         if known := prediction.logits or prediction.labels:
-            self._given.update(known)
+            self._all_known = True
             if name not in known:
                 raise RecordError(_mismatch(f"the victim has no label {name!r}", name, ours, known))
         elif name not in self._given and (self._met[name] >= _PATIENCE or _is_foreign(name, self._given)):

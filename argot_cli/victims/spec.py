@@ -115,7 +115,8 @@ class VictimSpec:
         victim.concurrency = self.concurrency or victim.concurrency
         if self.scores == "logits":
             raise UsageError(f"{self.name} gives probabilities; drop --scores logits")
-        return RescoredVictim(victim, self._scoring()) if self.thresholds or self.scores == "ignore" else victim
+        rescored = self.thresholds or self.labels or self.scores == "ignore"
+        return RescoredVictim(victim, self._scoring()) if rescored else victim
 
     def _scoring(self, default_labels: tuple[str, ...] = ()) -> Scoring:
         return Scoring(self.scores, self.labels or default_labels, self.thresholds)

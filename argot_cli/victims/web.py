@@ -1,5 +1,6 @@
 """The HTTP transport."""
 
+import ipaddress
 import os
 import re
 import ssl
@@ -46,7 +47,7 @@ class WebTransport:
         try:
             # Loading the authorities takes 50 ms, which plain HTTP can do without.
             tls = httpx.create_ssl_context() if self._url.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            self._pool = Pool(Connection(sent, tls, timeout) for _ in range(count))
+            self._pool = Pool(Connection(sent, tls, timeout, direct=_is_loopback(self._url.host)) for _ in range(count))
         except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
             problem = re.sub(r"//\S*@", "//", str(error))
             raise UsageError(f"cannot use the proxy or SSL_CERT_FILE set in the environment: {problem}") from None
@@ -106,6 +107,14 @@ def _checked_url(text: str) -> httpx.URL:
     except (httpx.InvalidURL, ValueError):
         pass
     raise UsageError("the victim's URL is not valid")
+
+
+def _is_loopback(host: str) -> bool:
+    """A proxy would take this address for its own machine, and would be handed the key and the texts for nothing."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def _checked_headers(given: Mapping[str, str], secrets: Secrets) -> httpx.Headers:

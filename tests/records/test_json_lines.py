@@ -114,6 +114,17 @@ def test_a_bad_line_keeps_its_content(tmp_path, line, cause):
     assert (bad.line, bad.fields, after.text) == (2, {"raw": line}, "后")
 
 
+@pytest.mark.parametrize(("value", "fix"), [([{"text": "好"}], "jq -c '.[]'"), ({"text": "好"}, "jq -c '.'")])
+def test_indented_json_is_refused_at_once(value, fix):
+    result = run("argot-segment", stdin=json.dumps(value, indent=2), status=2)
+    assert result.stderr.endswith(f"{fix}\n")
+    assert not result.stdout
+
+
+def test_a_torn_first_line_is_not_taken_for_indented_json(tmp_path):
+    assert [entry.text for entry in read(tmp_path, '{\n{"text":"好"}\n')] == ["", "好"]
+
+
 @pytest.mark.parametrize(
     ("record", "cause"),
     [

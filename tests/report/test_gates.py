@@ -95,6 +95,10 @@ def test_runs_with_unlike_settings_are_noted():
     assert done.records[0]["settings"]["search"] == {"mixed": ["guided", "paper"]}
 
 
-@pytest.mark.parametrize("share", ["nan", "20", "-0.1"])
+@pytest.mark.parametrize("share", ["nan", "20", "-0.1", "120%", "%"])
 def test_a_limit_must_be_a_share(share):
-    assert "--max-success-rate" in run("argot-eval", "--max-success-rate", share, status=2).stderr
+    assert "0.2 or 20%" in run("argot-eval", "--max-success-rate", share, status=2).stderr
+
+
+def test_a_share_may_be_a_percentage():
+    assert result_of(as_run([held()]), "--within-perturbation", "7%")["budget"]["perturbation"] == 0.07

@@ -130,6 +130,7 @@ def test_bad_lines_are_named_and_the_rest_is_measured():
 
     causes = {
         "no `attack` field": {"text": TEXT},
+        "argot-eval reads what": {"success_rate": 0.5},
         "`status` must be one of": broken(status=["done"]),
         "`queries` must be a whole number": broken(queries="5"),
         "`perturbation` must be a number": broken(perturbation=float("nan")),
@@ -143,7 +144,7 @@ def test_bad_lines_are_named_and_the_rest_is_measured():
     for number, cause in enumerate([*causes, "not JSON"], 2):
         assert complaints[number - 2].startswith(f"<stdin>:{number}: ")
         assert cause in complaints[number - 2]
-    assert (done.records[0]["successes"], done.records[0]["errors"]) == (1, 9)
+    assert (done.records[0]["successes"], done.records[0]["errors"]) == (1, len(causes) + 1)
 
 
 def test_grouping_by_an_id_is_refused_and_by_nothing_is_noted():

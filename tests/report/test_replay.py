@@ -36,7 +36,7 @@ def test_an_earlier_replay_is_replaced_and_saved_attacks_are_not(tmp_path):
     command = ("argot-eval", "--victim", script_victim(VICTIM, 1), "--replayed")
     earlier, attacks = save(tmp_path / "a", [{"replay": {}}]), save(tmp_path / "b", RECORDS)
     run(*command, earlier, attacks)
-    assert "holds no earlier replay" in run(*command, attacks, status=2).stderr
+    assert "no earlier output of --replayed" in run(*command, attacks, status=2).stderr
     assert [len(path.read_bytes().splitlines()) for path in (earlier, attacks)] == [3, 5]
 
 
@@ -68,5 +68,6 @@ def test_another_victims_labels_need_a_map():
 
 
 def test_options_that_do_not_go_together(tmp_path):
-    assert "needs --victim" in run("argot-eval", "--replayed", tmp_path / "out", status=2).stderr
+    for option in (["--replayed", tmp_path / "out"], ["--label-map", "0=a"], ["--threshold", "0.5"], ["--restore"]):
+        assert f"{option[0]} needs --victim" in run("argot-eval", *option, status=2).stderr
     assert "give one of them" in run("argot-eval", "--victim", "demo", "--baseline", VICTIM, status=2).stderr

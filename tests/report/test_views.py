@@ -108,6 +108,7 @@ def test_prometheus_shows_no_success_rate_for_an_empty_run_and_escapes_labels():
     [
         (("--html", "a.jsonl", "b.json"), "named like a file of records"),
         (("--html", "b.json", "b.json"), "named twice"),
+        (("--html", "b.json"), "no earlier output of --html"),
         (("--html", "page", "--junit", "page"), "named twice"),
         (("--html", "missing/page.html"), "no folder missing"),
         (("--json", "--markdown", "-"), "standard output"),
@@ -117,6 +118,14 @@ def test_a_slip_overwrites_nothing(tmp_path, options, cause):
     before = [save(tmp_path / name, RECORDS).read_bytes() for name in ("a.jsonl", "b.json")]
     assert cause in run("argot-eval", *options, cwd=tmp_path, status=2).stderr
     assert [path.read_bytes() for path in tmp_path.iterdir()] == before
+
+
+def test_a_report_replaces_an_earlier_one_of_any_name(tmp_path):
+    options = [word for view in ("html", "markdown", "junit", "prometheus") for word in (f"--{view}", view)]
+    run("argot-eval", *options, stdin=RECORDS, cwd=tmp_path)
+    before = {path.read_bytes() for path in tmp_path.iterdir()}
+    run("argot-eval", *options, cwd=tmp_path, status=1)
+    assert len({path.read_bytes() for path in tmp_path.iterdir()} - before) == 4
 
 
 def test_only_none_and_all_read_as_round_figures():

@@ -14,4 +14,3 @@ def serve():
 @pytest.fixture(autouse=True)
 def plain_environment(monkeypatch):
     monkeypatch.delenv("ARGOT_API_KEY", raising=False)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")

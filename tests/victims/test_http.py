@@ -188,6 +188,13 @@ def test_a_key_follows_a_redirect_within_its_server_and_to_no_other(serve):
     assert not other.requests
 
 
+def test_a_victim_on_this_machine_is_not_reached_through_a_proxy(serve):
+    proxy = serve(plain)
+    environment = os.environ | {"http_proxy": proxy.url, "no_proxy": "", "NO_PROXY": ""}
+    assert_toy_predictions(rank(serve(plain).url, env=environment).records)
+    assert not proxy.requests
+
+
 def test_a_certificate_must_be_trusted(serve, tmp_path):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"

@@ -66,6 +66,12 @@ def test_foreign_labels_are_an_error_that_names_both_sets(habit, ours):
         assert word in result.stderr
 
 
+def test_a_victim_whose_labels_are_known_is_not_asked_to_list_them():
+    stderr = attack(scripted("plain"), records=[{"text": toy.BAD, "label": 0}] * 2, status=1).stderr
+    assert stderr.endswith("2 of 2 records failed\n")
+    assert "--labels" not in stderr
+
+
 def test_mapped_labels_and_numbers_match():
     records = [{"text": toy.BAD, "label": "bad"}, {"text": toy.BAD, "label": 1}, {"text": toy.BAD, "label": "0"}]
     result = attack(scripted("numbers"), "--label-map", "bad=0", records=records)

@@ -1,6 +1,7 @@
 """Where the views go."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,6 +11,15 @@ from argot_cli.records.specs import MAX_LINE, STDIN
 from argot_cli.report.request import Outputs
 
 STDOUT = Path("-")
+
+_MARKS = {
+    "html": ((".html", ".htm"), b"<!doctype html>"),
+    "markdown": ((".md",), b"## Argot: "),
+    "junit": ((".xml",), rb"<\?xml "),
+    "prometheus": ((".prom",), b"# HELP argot_"),
+    "replayed": ((), b'.*"replay":'),
+}
+"""How each option's output is known: by its name, or by its first line."""
 
 
 def view_paths(outputs: Outputs) -> dict[str, Path]:
@@ -23,30 +33,32 @@ def view_paths(outputs: Outputs) -> dict[str, Path]:
 
 
 def check_destinations(outputs: Outputs, replayed: Path | None, inputs: Iterable[str | Path]) -> None:
-    """Reports replace old ones without asking, so make sure that what they replace is not paid-for records."""
-    views = list(view_paths(outputs).values())
-    if views.count(STDOUT) + outputs.json > 1:
+    """Reports replace old ones without asking, so make sure that what they replace is not the user's data."""
+    paths = view_paths(outputs)
+    if list(paths.values()).count(STDOUT) + outputs.json > 1:
         raise UsageError("only one of --json, --html, --markdown, --junit and --prometheus can go to standard output")
     if replayed == STDOUT:
         raise UsageError("--replayed needs a file: standard output is the report's")
-    taken = [Path("/dev/stdin" if name == STDIN else name).resolve() for name in inputs]
-    for path in filter(None, [*views, replayed]):
+    if replayed:
+        paths["replayed"] = replayed
+    taken = [os.path.realpath("/dev/stdin" if name == STDIN else name) for name in inputs]
+    for option, path in paths.items():
         if path == STDOUT or is_stream(path):
             continue
         require_folder(path)
-        if not os.access(path.resolve().parent, os.W_OK):
+        if not os.access(Path(real := os.path.realpath(path)).parent, os.W_OK):
             raise UsageError(f"cannot write {path}: no permission to write in its folder")
-        if path.resolve() in taken:
+        if real in taken:
             raise UsageError(f"{path} is named twice, and would be overwritten")
         if path != replayed and path.name.endswith((".jsonl", ".jsonl.gz")):
             raise UsageError(f"{path} is named like a file of records; give the report's own name after its option")
-        if path == replayed and not _is_free_for_replay(path):
-            raise UsageError(f"{path} exists and holds no earlier replay; name another file for --replayed")
-        taken.append(path.resolve())
+        if not _may_replace(path, *_MARKS[option]):
+            raise UsageError(f"{path} exists and is no earlier output of --{option}; name another file")
+        taken.append(real)
 
 
-def _is_free_for_replay(path: Path) -> bool:
-    if not path.exists() or not path.stat().st_size:
+def _may_replace(path: Path, suffixes: tuple[str, ...], first_line: bytes) -> bool:
+    if path.suffix.lower() in suffixes or not path.exists() or not path.stat().st_size:
         return True
     with path.open("rb") as file:
-        return b'"replay":' in file.readline(MAX_LINE)
+        return re.match(first_line, file.readline(MAX_LINE)) is not None

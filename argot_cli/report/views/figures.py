@@ -100,8 +100,17 @@ def example_facts(example: Example) -> list[str]:
     return facts if example.id is None else [*facts, f"id {example.id}"]
 
 
+def verdicts(example: Example) -> list[str]:
+    """What the victim said of the original and of the disguise, and how surely."""
+    labels = (example.verdict or UNKNOWN, example.label)
+    return [
+        label if confidence is None else f"{label} {percent(confidence)}"
+        for label, confidence in zip(labels, example.confidences, strict=True)
+    ]
+
+
 def caption(example: Example) -> str:
-    return ", ".join([f"{example.verdict} → {example.label}", *example_facts(example)])
+    return ", ".join([" → ".join(verdicts(example)), *example_facts(example)])
 
 
 def _rate(name: str, rate: Rate, noun: str) -> Figure:

@@ -17,13 +17,14 @@ function followPointer(plot) {
     for (const dot of dots) dot.classList.toggle("chosen", dot === chosen);
     plot.parentElement.querySelector("output").textContent = chosen.dataset.text;
   };
-  const pointAtNearest = (event) => {
-    const away = (dot) => Math.abs(dot.offsetLeft - (event.clientX - plot.getBoundingClientRect().left));
-    point(dots.reduce((best, dot) => (away(dot) < away(best) ? dot : best)));
+  const nearest = (left) => {
+    const away = (dot) => Math.abs(dot.offsetLeft - left);
+    return dots.reduce((best, dot) => (away(dot) < away(best) ? dot : best));
   };
+  const pointAtNearest = (event) => point(nearest(event.clientX - plot.getBoundingClientRect().left));
   plot.addEventListener("pointermove", pointAtNearest);
   plot.addEventListener("pointerdown", pointAtNearest);
-  point(dots.at(-1));
+  point(nearest(plot.querySelector(".budget")?.offsetLeft ?? plot.offsetWidth));
 }
 
 function prepare(example) {
@@ -62,7 +63,7 @@ function card(example) {
     text.append(edit);
     kinds.set(kind, element("span", `tag ${colour}`, kind));
   }
-  const flip = element("b", "", `${example.from} → ${example.to}`);
+  const flip = element("b", "", example.verdicts);
   return element("li", "", text, element("p", "facts", flip, ...kinds.values(), element("span", "", example.facts)));
 }
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from argot_cli import __version__
 from argot_cli.report import wording
 from argot_cli.report.evaluation import Report
-from argot_cli.report.examples import Example
+from argot_cli.report.examples import Example, most_telling
 from argot_cli.report.replay import STATES
 from argot_cli.report.runs import setting_text
 from argot_cli.report.views import charts, figures, tables
@@ -52,6 +52,7 @@ def render(report: Report, example_count: int) -> str:
         meanings=_MEANINGS,
         replay_states=STATES,
         curves=curves,
+        specimen=None if report.replay else most_telling(examples),
         examples=[_example(example) for example in examples],
         style=Markup((_FOLDER / "page.css").read_text(encoding="utf-8")),
         script=Markup(script),
@@ -80,7 +81,7 @@ def _example(example: Example) -> dict[str, Any]:
     visible = wording.visible
     return {
         "from": visible(example.verdict or wording.UNKNOWN),
-        "to": visible(example.label),
+        "verdicts": visible(" → ".join(figures.verdicts(example))),
         "facts": visible(" · ".join(figures.example_facts(example))),
         "id": visible(example.id or ""),
         "perturbation": round(example.perturbation, 4),

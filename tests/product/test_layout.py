@@ -1,0 +1,68 @@
+"""The tree keeps its shape: imports point one way, everything is packaged, and the manual's links lead somewhere."""
+
+import ast
+import configparser
+import re
+
+import pytest
+
+from tests.commands import ROOT
+
+PACKAGE = ROOT / "argot_cli"
+LAYERS = [
+    {"commands"},
+    {"search", "report", "defence"},
+    {"perturb", "victims"},
+    {"text", "records"},
+    {"errors", "paths"},
+]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("share/*.md")])
+
+
+def imported(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_imports_point_one_way():
+    wrong = []
+    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
+        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for name in imported(path):
+            top, other, *_ = [*name.split("."), ""]
+            ours = top == "argot_cli" and other not in (part, "__version__")
+            if top in ("tests", "tools") or (ours and DEPTH[other] <= DEPTH[part]):
+                wrong.append(f"{path.relative_to(ROOT)} imports {name}")
+    assert wrong == []
+
+
+def test_every_package_is_installed():
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    found = {".".join(path.parent.relative_to(ROOT).parts) for path in PACKAGE.rglob("*.py")}
+    assert found | {"argot_cli.share"} == set(setup["options"]["packages"].split())
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    dead = []
+    for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(page)):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            dead.append(link)
+    assert dead == []
