@@ -14,8 +14,13 @@ from argot_cli.text.edits import distance
 
 QUALITY_DISCOUNT = 0.82
 """On the likeness of a substitute like 棒 or 坏, whose own meaning catches the eye."""
-NEGATOR_DISCOUNT = 0.92
-"""On the likeness of a substitute for a negator: a reader who passes over it takes the opposite meaning."""
+NEGATOR_DISCOUNTS = {Channel.SOUND: 0.95, Channel.SHAPE: 0.85}
+"""On the likeness of a substitute for a negator: a reader who passes over it takes the opposite meaning.
+
+They still hear 布好 as negative, but nothing in 下好 says so."""
+UNFAMILIAR_DISCOUNT = 0.95
+"""On the likeness of a homophone like 簿 or 癣, which readers know from a word or two and are slow to say alone."""
+FAMILIAR_CHARACTERS = 2200
 BOTH_WAYS_BONUS = 0.07
 """For a substitute that both sounds and looks like the original."""
 BEST_LIKENESS = 0.97
@@ -85,10 +90,10 @@ class Catalogue:
             return EMPTY
         barred = read_table("interchangeable").get(to_simplified(character), "")
         barred += to_traditional(barred) if traditional else ""
-        discount = NEGATOR_DISCOUNT if character in NEGATORS else 1
         found: dict[str, Offer] = {}
         for kind in self._character_kinds:
             asked, name, judged = _as_asked(character, kind), kind.name, kind.channel is not Channel.LITERAL
+            discount = NEGATOR_DISCOUNTS.get(kind.channel, 1) if character in NEGATORS else 1
             rivals = b""
             for to, likeness in _in_script(kind.for_character(asked, reading), kind, traditional):
                 if to in found:
@@ -97,15 +102,18 @@ class Catalogue:
                     if offer := self._offer(character, to, kind, likeness):
                         found[to] = offer
                 elif to != character and to not in barred and to not in _NEVER_BROUGHT_IN:
-                    ids, own_discount = self._substitute(to)
+                    ids, own_discount = self._substitute(to, kind.channel is Channel.SOUND)
                     if (likeness := likeness * discount * own_discount) >= LEAST_LIKENESS:
                         rivals = rivals or self._rivals(kind.rivals(asked, reading), own_id)
                         found[to] = Offer(to, name, _CHARACTER, 1, 1, likeness, ids, rivals)
         return Shelf.of(list(found.values()))
 
-    def _describe_substitute(self, character: str) -> tuple[bytes, float]:
+    def _describe_substitute(self, character: str, said: bool) -> tuple[bytes, float]:
+        ids = self._ids(character)
         discount = QUALITY_DISCOUNT if to_simplified(character) in read_table("qualities") else 1
-        return pack_ids(self._ids(character), LONGEST_WORD), discount
+        if said and self._rarity[ids[0]] >= FAMILIAR_CHARACTERS:
+            discount *= UNFAMILIAR_DISCOUNT
+        return pack_ids(ids, LONGEST_WORD), discount
 
     def _rivals(self, characters: Iterable[str], own_id: int) -> bytes:
         others = set(self._ids("".join(characters))) - {own_id, BREAK}

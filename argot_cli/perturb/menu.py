@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +13,19 @@ from argot_cli.perturb.reader import Odds
 from argot_cli.text.edits import Edit
 
 NEAR = 1
-"""Edits with more than this many characters between them do not disturb each other."""
+"""Edits with at most this many characters between them are in one crowd. Crowds do not disturb each other."""
 NEAR_SHARE = 0.1
 """How much of a touching neighbour's harm is done by one that is only near."""
 CROWDING = 0.15
 """The log-odds that a touching edit costs, however well the rest of the context holds."""
 FALSE_WORD = 1.0
 """The log-odds that two touching edits lose if they spell a word between them."""
+CARRIED = (0.85, 0.65)
+"""The share of a reader's doubt that is still with them at the next edit, by the characters between the two."""
+STRAIN = 0.045
+"""The effort that is carried besides from an edit that has to be worked out, however surely it can be."""
+STRAIN_OF_DOUBT = 5
+"""An edit that is plainer than any homophone strains less: this many times its doubt."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,21 +60,42 @@ class Menu:
 
     def readability_of(self, rows: Iterable[int]) -> float:
         """That of the least readable of some edits that do not overlap, now that they spoil each other's context."""
-        rows = sorted(rows)
         start, end = self.start.item, self.end.item
-        losses = [0.0] * len(rows)
-        for place in range(1, len(rows)):
-            left, right = rows[place - 1], rows[place]
-            gap = start(right) - end(left)
-            if gap <= NEAR:
-                share = NEAR_SHARE if gap else 1
-                spelled = not gap and is_known_pair(self.to[left][-1], self.to[right][0])
-                both = CROWDING + FALSE_WORD * spelled
-                losses[place - 1] += share * (both + self.odds.right_loss.item(left))
-                losses[place] += share * (both + self.odds.left_loss.item(right))
-        return min(map(self._readability_after, rows, losses), default=1.0)
+        crowds: list[list[int]] = []
+        for row in sorted(rows):
+            if crowds and start(row) - end(crowds[-1][-1]) <= NEAR:
+                crowds[-1].append(row)
+            else:
+                crowds.append([row])
+        return min(map(self._readability_in_crowd, crowds), default=1.0)
 
-    def _readability_after(self, row: int, loss: float) -> float:
-        if not loss or self.vouched[row]:
-            return self.readability.item(row)
-        return 1 / (1 + math.exp(loss - self.odds.alone.item(row)))
+    def _readability_in_crowd(self, rows: Sequence[int]) -> float:
+        """Each edit loses context to its neighbours, and the doubts about all the others add to its own."""
+        if len(rows) == 1:
+            return self.readability.item(rows[0])
+        alone, left_loss, right_loss = self.odds
+        against = [-alone.item(row) for row in rows]
+        carried = []
+        for place, (left, right) in enumerate(pairwise(rows)):
+            gap = self.start.item(right) - self.end.item(left)
+            share = NEAR_SHARE if gap else 1
+            both = CROWDING + FALSE_WORD * (not gap and is_known_pair(self.to[left][-1], self.to[right][0]))
+            against[place] += share * (both + right_loss.item(left))
+            against[place + 1] += share * (both + left_loss.item(right))
+            carried.append(CARRIED[gap])
+        vouched = list(map(self.vouched.item, rows))
+        own = [0.0 if trusted else math.exp(odds) for trusted, odds in zip(vouched, against, strict=True)]
+        burdens = [doubt + min(STRAIN, STRAIN_OF_DOUBT * doubt) for doubt in own]
+        from_left, from_right = _carry(burdens, carried), _carry(burdens[::-1], carried[::-1])[::-1]
+        return min(
+            self.readability.item(row) if trusted else 1 / (1 + doubt + before + after)
+            for row, trusted, doubt, before, after in zip(rows, vouched, own, from_left, from_right, strict=True)
+        )
+
+
+def _carry(doubts: Sequence[float], shares: Sequence[float]) -> list[float]:
+    """What reaches each edit of the doubts before it."""
+    reached = [0.0]
+    for doubt, share in zip(doubts, shares, strict=False):
+        reached.append((reached[-1] + doubt) * share)
+    return reached

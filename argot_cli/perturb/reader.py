@@ -21,8 +21,12 @@ TRUST_ONCE_ALERT = 1.5
 TRUST_IN_SPAN = {Way.PARTS: 5.0, Way.ORDER: 6.0, Way.HOMOPHONE: 10.0}
 TEXT_SOFTNESS = 1.5
 RIVAL_SOFTNESS = 1.3
-RIVAL_WEIGHT = 0.7
+RIVAL_WEIGHT = 0.2
 """Below 1, since a reader has the whole text and its topic to settle what two neighbours each side leave open."""
+RIVAL_WEIGHT_IN_CROWD = 0.6
+"""Beside another disguise, less of the text is there to settle it."""
+TEXT_WEIGHT = 0.6
+"""Below 1, since a substitute that suits its neighbours seldom suits the whole sentence."""
 SYNONYM_ALLOWANCE = 7.5
 """How much less likely than the original a synonym can make the text before half of readers stumble."""
 
@@ -37,11 +41,12 @@ LEAST_DOUBT = 0.002
 HOPELESS = 1e3
 SPOILED = 0.125
 """The share of a neighbour's evidence that survives its own disguise."""
-BESIDE_SPAN = 1.0
+BESIDE_SPAN = 1.5
 """The log-odds that an edit of several characters loses when its neighbour is edited too."""
 BESIDE_LITERAL = 0.25
 
 _TRUST_BY_VIEW = np.array([[TRUST_IN_TEXT], [TRUST_ONCE_ALERT], [TRUST_ONCE_ALERT]], np.float32)
+_RIVALS_BY_VIEW = np.array([[RIVAL_WEIGHT], [RIVAL_WEIGHT_IN_CROWD], [RIVAL_WEIGHT_IN_CROWD]], np.float32)
 _TRUST_BY_WAY = np.array([TRUST_IN_SPAN.get(way, 0) for way in Way], np.float32)
 _WINDOW = np.arange(2 * REACH + LONGEST_WORD)
 _BESIDE_SPAN = np.exp(np.array([[0], [BESIDE_SPAN], [BESIDE_SPAN]], np.float32))
@@ -102,9 +107,9 @@ class Page:
         fit = own + _VIEWS @ shared
         original = fit[:, len(at) :][:, : len(places)]
         others = fit[:, len(at) + len(places) :].reshape(len(_VIEWS), RIVALS, -1)
-        mistaken = RIVAL_WEIGHT * _odds(others - original[:, None], RIVAL_SOFTNESS).sum(axis=1)
+        mistaken = _RIVALS_BY_VIEW * _odds(others - original[:, None], RIVAL_SOFTNESS).sum(axis=1)
         original, likeness = original.take(group, axis=1), offers["likeness"]
-        believed = _odds(fit[:, : len(at)] - original + _TRUST_BY_VIEW, TEXT_SOFTNESS)
+        believed = TEXT_WEIGHT * _odds(fit[:, : len(at)] - original + _TRUST_BY_VIEW, TEXT_SOFTNESS)
         lost = _odds(FIT_OF_EVEN_ODDS - HINT * (likeness - USELESS_LIKENESS) - original, TEXT_SOFTNESS)
         doubt = _with_likeness(mistaken.take(group, axis=1) + believed + lost, likeness)
         doubt[:, self._words.become_other_words(at, seen)] = HOPELESS

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from argot_cli.perturb.kind import Channel, Kind, Substitute
 from argot_cli.perturb.script import converts_surely, to_traditional
 
-LIKENESS = 0.98
+LIKENESS = 1.0
 
 
 class Traditional(Kind):

@@ -209,12 +209,18 @@ class _Chooser:
             place = bisect(taken, row)
             left = starts[row] - ends[taken[place - 1]] if place else NEAR + 1
             right = starts[taken[place]] - ends[row] if place < len(taken) else NEAR + 1
-            if left > NEAR < right or (
-                left >= 0 <= right
-                and menu.readability_of([row, *taken[max(place - 2, 0) : place + 2]]) >= self._min_readability
-            ):
+            if left > NEAR < right or (left >= 0 <= right and self._fits_crowd(row, taken, place)):
                 taken.insert(place, row)
                 spent += costs[row]
                 if spent >= budget:
                     break
         return spent, [Edit(starts[row], ends[row], menu.to[row], menu.kind[row]) for row in taken]
+
+    def _fits_crowd(self, row: int, taken: Sequence[int], place: int) -> bool:
+        starts, ends = self._starts, self._ends
+        first = last = place
+        while first and starts[taken[first] if first < place else row] - ends[taken[first - 1]] <= NEAR:
+            first -= 1
+        while last < len(taken) and starts[taken[last]] - ends[taken[last - 1] if last > place else row] <= NEAR:
+            last += 1
+        return self._menu.readability_of([row, *taken[first:last]]) >= self._min_readability

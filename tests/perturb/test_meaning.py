@@ -1,5 +1,8 @@
 """Edits that change the meaning are never offered."""
 
+from itertools import pairwise
+
+import numpy as np
 import pytest
 
 from argot_cli.perturb.kind import NEGATORS
@@ -70,3 +73,21 @@ def test_a_text_that_is_all_disguise_is_unreadable():
     menu = menu_for(REVIEWS[0], "pinyin")
     rows = {menu.start[row]: row for row in range(len(menu)) if menu.cost[row] == 1}
     assert menu.readability_of(rows.values()) < 0.5
+
+
+def test_a_long_run_is_refused_though_each_pair_in_it_is_readable():
+    menu = menu_for("房间非常干净，服务态度非常满意")
+    run = [row_of(menu, 7, "福")]
+    for at in range(8, 15):
+        singles = np.flatnonzero((menu.start == at) & (menu.cost == 1))
+        run.append(max(singles, key=lambda row: menu.readability_of([run[-1], row])))
+    assert min(menu.readability_of(pair) for pair in pairwise(run)) >= 0.8 > menu.readability_of(run)
+
+
+def test_a_negator_is_not_hidden_behind_a_weak_look_alike():
+    assert {"真心下咋地", "真心布咋地"} & disguises("真心不咋地").keys() == {"真心布咋地"}
+
+
+def test_a_split_needs_a_frame_that_readers_know():
+    assert set(disguises("这里设施差", "split")) >= {"辶文里设施差"}
+    assert "差" not in edited("这里设施差", "split")

@@ -64,7 +64,7 @@ def test_the_same_tone_is_closer_than_another_and_that_than_a_confusion():
         ("今天心情很好", "今天星情很好", "pinyin"),
         ("请大家放心", "请大家放星", "pinyin"),
         ("学到很多知识", "学到很多资识", "pinyin"),
-        ("外观漂亮，屏幕清晰", "外观漂亮，屏幕情系", "pinyin"),
+        ("最重要的是干净", "最中药的是干净", "pinyin"),
         ("质量很好", "质量很女子", "split"),
         ("没有问题", "没有门口题", "split"),
         ("服务很周到", "务服很周到", "shuffle"),
