@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-import numpy as np
 import pytest
 
 from argot_cli.perturb.kind import NEGATORS
@@ -77,10 +76,7 @@ def test_a_text_that_is_all_disguise_is_unreadable():
 
 def test_a_long_run_is_refused_though_each_pair_in_it_is_readable():
     menu = menu_for("房间非常干净，服务态度非常满意")
-    run = [row_of(menu, 7, "福")]
-    for at in range(8, 15):
-        singles = np.flatnonzero((menu.start == at) & (menu.cost == 1))
-        run.append(max(singles, key=lambda row: menu.readability_of([run[-1], row])))
+    run = [row_of(menu, at, to) for at, to in enumerate("肚菲偿瞒", 10)]
     assert min(menu.readability_of(pair) for pair in pairwise(run)) >= 0.8 > menu.readability_of(run)
 
 
