@@ -1,12 +1,11 @@
 """argot-attack."""
 
-import math
 from pathlib import Path
 from typing import Any
 
 import click
 
-from argot_cli.commands.app import command, option_group
+from argot_cli.commands.app import Share, command, option_group
 from argot_cli.commands.perturb_options import perturb_options
 from argot_cli.commands.record_options import input_options, output_options, segmenter_options
 from argot_cli.commands.victim_options import label_map_option, victim_options
@@ -14,12 +13,6 @@ from argot_cli.records.specs import InputSpec, OutputSpec
 from argot_cli.search.settings import EFFORTS, SEARCHES, SearchSettings
 
 _DEFAULTS = SearchSettings()
-
-
-def _checked_share(ctx: click.Context, parameter: click.Parameter, share: float) -> float:
-    if math.isnan(share):
-        raise click.BadParameter("nan is not a number")
-    return share
 
 
 search_options = option_group(
@@ -53,8 +46,7 @@ search_options = option_group(
     click.option(
         "--max-perturbation",
         metavar="SHARE",
-        type=click.FloatRange(0, 1),
-        callback=_checked_share,
+        type=Share(),
         default=_DEFAULTS.max_perturbation,
         show_default=True,
         help="Most change to a text: edit distance over its length. A single edit is always allowed.",

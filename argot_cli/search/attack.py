@@ -24,6 +24,8 @@ from argot_cli.victims.driver import Driver
 from argot_cli.victims.jobs import Ask, Conversation, Job, OutOfQueriesError, size_of
 from argot_cli.victims.labels import LabelMap
 
+_OUT_OF_QUERIES = "--max-queries was reached"
+
 
 @dataclass(slots=True, eq=False, kw_only=True)
 class _Attack(Job):
@@ -110,6 +112,9 @@ class Attacker:
         goal = self._goal(job, original)
         if goal is None:
             return
+        if job.queries >= job.max_queries:
+            job.outcome = _failure(_OUT_OF_QUERIES)
+            return
         yield Ask([])
         menu = self._perturber.menu(entry.text, words)
         limit = math.floor(self._settings.max_perturbation * len(entry.text) + 1e-9)
@@ -119,8 +124,10 @@ class Attacker:
             if len(menu):
                 yield from self._search.run(trial)
         except OutOfQueriesError:
-            reason = "--max-queries was reached"
-        job.outcome = _success(trial) if trial.flips else {"status": "failure", "reason": reason}
+            reason = _OUT_OF_QUERIES
+        if trial.flips:
+            self._labels.see(trial.flips[-1].prediction)
+        job.outcome = _success(trial) if trial.flips else _failure(reason)
 
     def _original(self, entry: Entry) -> Conversation[Prediction]:
         self._asked = True
@@ -146,7 +153,7 @@ class Attacker:
             truth = job.context["truth"] = self._labels.truth(entry.label, original)
         target = entry.target or self._settings.target
         if target is not None:
-            target = job.context["target"] = self._labels.named(target, original)
+            target = job.context["target"] = self._labels.target(target, original)
         if not self._wanted(truth, original):
             job.outcome = _skipped("left out by --only-label")
         elif original.label != truth:
@@ -162,6 +169,10 @@ class Attacker:
 
 def _skipped(reason: str) -> dict[str, Any]:
     return {"status": "skipped", "reason": reason}
+
+
+def _failure(reason: str) -> dict[str, Any]:
+    return {"status": "failure", "reason": reason}
 
 
 def _success(trial: Trial) -> dict[str, Any]:

@@ -1,150 +1,127 @@
-"""What the search believes about one text: a Gaussian over the effects of its moves."""
+"""What the search believes about one text: a Gaussian over its atoms' effects on the logits."""
 
 import math
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from argot_cli.search.moves import Moves
+from argot_cli.search.atoms import HIDDEN, Atoms, Sort
+from argot_cli.search.features import Indexes
 from argot_cli.search.profile import Floats, Profile
 from argot_cli.search.tactics import Tactics
-from argot_cli.search.trial import Trial
-from argot_cli.victims.answers import Prediction
 
 
-class Point(NamedTuple):
-    moves: frozenset[int]
-    atoms: frozenset[int]
-    cost: int
-    logits: Floats
-    margin: float
+class Forecast(NamedTuple):
+    """Of how the logits differ between two texts."""
+
+    atoms: Indexes
+    weights: Floats
+    explained: Floats
+    shift: Floats
     variance: float
 
 
-def cdf(z: float) -> float:
-    return 0.5 * math.erfc(-z / math.sqrt(2))
+@cache
+def _by_sort(tactics: Tactics) -> Floats:
+    """A term's slope on the originals' lean and its spread; an atom's own spread, fixed and relative to its mean."""
+    t = tactics
+    table = {
+        Sort.CHARACTER: (t.loss_lean, t.character_spread, t.own_loss_spread, t.loss_doubt),
+        Sort.PAIR: (t.loss_lean, t.pair_spread, t.own_loss_spread, t.loss_doubt),
+        Sort.WORD: (t.loss_lean, t.word_spread, t.own_word_spread, t.loss_doubt),
+        Sort.NEW_CHARACTER: (t.gain_lean, t.new_character_spread, t.own_new_spread, t.gain_doubt),
+        Sort.NEW_PAIR: (t.gain_lean, t.new_pair_spread, 0, 0),
+        Sort.NEW_WORD: (t.new_word_lean, t.new_word_spread, 0, 0),
+        Sort.LEFTOVER: (t.new_word_lean, t.new_word_spread, 0, 0),
+        Sort.EDIT: (0, t.kind_spread, t.own_edit_spread, t.gain_doubt),
+        Sort.INERT: (0, 0, 0, 0),
+    }
+    return np.array([table[sort] for sort in Sort]).T
 
 
 class Belief:
-    def __init__(self, trial: Trial, moves: Moves, profile: Profile, T: Tactics) -> None:
-        self.trial, self.moves, self.profile, self.T = trial, moves, profile, T
-        goal = trial.goal
-        self.own = profile.column(goal.source if goal.target is None else goal.target)
-        self.sign = 1 if goal.target is None else -1
-        logits = profile.logits(trial.original, trial.gauge.floor)
-        K = self.K = len(logits)
-        unit = self.unit = profile.unit
-        found = profile.table.take(moves.slot, axis=0).T.astype(np.float64)
-        count, precision = found[0], found[1]
-        usual = profile.logit_sum[:, None] / max(profile.texts, 1)
-        prior = (found[2::2] - count * usual) * (moves.nb / (count + T.nb_k))
-        prior_variance = (moves.sd * unit) ** 2 + T.nb_var**2 * 2 * (prior * prior).sum(0)
-        self.fvar = 1 / (1 / prior_variance + precision)
-        self.fmean = (prior / prior_variance + found[3::2]) * self.fvar
-        size = moves.none + 1
-        self.mean = np.stack([np.bincount(moves.atom, row, size) for row in self.fmean * moves.coef])
-        self.var = np.bincount(moves.atom, self.fvar * moves.coef**2, size)
-        self.var += (moves.local * unit) ** 2 + moves.rel**2 * 2 * (self.mean**2).sum(0)
-        self.U = np.empty((16, size))
-        self.n = 0
-        self.alpha = np.zeros((K, size))
-        self.info = np.zeros(size)
-        self.points: list[Point] = []
-        self.aim(logits)
-        start = self.point(frozenset(), frozenset(), 0, trial.original)
-        self.hidden = self.censored(trial.original)
-        if self.hidden:
-            self.var[moves.base] = (T.base * unit) ** 2
-            self.mean[:, moves.base] = self.c / (self.c @ self.c) * (unit if trial.original.logits else 0)
-            start = start._replace(variance=0.0)
-        self.start = start
-        self.points = [start]
-        self.movevar = self.var[moves.atoms].sum(0)
+    """The covariance is a diagonal, less an outer product for each query. All labels share it.
 
-    def aim(self, logits: Floats) -> None:
-        rivals = np.exp(logits - np.delete(logits, self.own).max())
-        rivals[self.own] = 0
-        c = -rivals / rivals.sum()
-        c[self.own] = 1
-        self.c = c * self.sign
+    It holds an episode's queries. Then it teaches the profile, and starts again from there, with what other texts
+    have taught meanwhile and with part of what it had found of this text's own effects.
+    """
 
-    def censored(self, prediction: Prediction) -> bool:
-        return (
-            prediction.logits is None
-            or self.trial.goal.margin(prediction) > 30
-            and prediction.logits.get(
-                self.trial.goal.target or "", max(v for k, v in prediction.logits.items() if k != prediction.label)
-            )
-            == -math.inf
-        )
+    def __init__(self, atoms: Atoms, profile: Profile, tactics: Tactics) -> None:
+        self._terms, self._profile, self._tactics = atoms.terms, profile, tactics
+        self.unit = profile.unit
+        slope, spread, own_spread, doubt = _by_sort(tactics)
+        loss, gain = tactics.dilutions(atoms.text.length)
+        own_spread = own_spread * self.unit * np.array([loss] * Sort.NEW_CHARACTER + [gain] * 6)
+        self._slope, self._spread = slope[atoms.terms.sort], ((spread * self.unit) ** 2)[atoms.terms.sort]
+        self._own_spread, self._doubt = (own_spread**2)[atoms.sort], (2 * doubt**2)[atoms.sort]
+        self._kept_mean = np.zeros((len(profile.logit_sum), len(atoms.sort)))
+        self._kept_doubt = np.ones(len(atoms.sort))
+        self.activity = np.ones(len(atoms.sort))
+        """A factor on each atom's effect. Effects are sparse, so when some together do nothing, each does nothing."""
+        self._factors = np.empty((tactics.episode, len(atoms.sort)))
+        self._begin_episode()
 
-    def point(self, chosen, atoms, cost, prediction) -> Point:
-        logits = self.profile.logits(prediction, self.trial.gauge.floor)[: self.K]
-        values = logits.tolist()
-        own = values.pop(self.own)
-        margin = self.sign * (own - max(values))
-        return Point(
-            chosen, atoms, cost, logits, margin, self.trial.gauge.variance(margin) if prediction.logits else 0.0
-        )
+    def _begin_episode(self) -> None:
+        terms, (labels, size), tactics = self._terms, self._kept_mean.shape, self._tactics
+        count, precision, lean, evidence = self._profile.look_up(terms.feature)
+        prior = lean[:labels] * (self._slope / (count + tactics.lean_texts))
+        prior_precision = 1 / (self._spread + 2 * tactics.lean_doubt**2 * np.einsum("lt,lt->t", prior, prior))
+        self._term_variance = 1 / (prior_precision + precision)
+        self._term_mean = (prior * prior_precision + evidence[:labels]) * self._term_variance
+        mean = np.array([np.bincount(terms.atom, row, size) for row in self._term_mean * terms.multiple])
+        self._own_variance = (self._own_spread + self._doubt * np.einsum("la,la->a", mean, mean)) * self._kept_doubt
+        self._prior_variance = np.bincount(terms.atom, self._term_variance * terms.multiple**2, size)
+        self._prior_variance += self._own_variance
+        self._prior_mean = mean + self._kept_mean
+        self.mean, self.variance = self._prior_mean.copy(), self._prior_variance.copy()
+        self._queries = 0
 
-    def nearest(self, atoms) -> Point:
-        return min(self.points[-12:] + [self.start], key=lambda p: len(p.atoms ^ atoms))
+    def doubt_the_original(self, mean: Floats, variance: float) -> None:
+        """Before any query, for an original whose logits are not all shown."""
+        self._kept_mean[:, HIDDEN] = self._prior_mean[:, HIDDEN] = self.mean[:, HIDDEN] = mean
+        self._own_spread[HIDDEN] = self._own_variance[HIDDEN] = self._prior_variance[HIDDEN] = variance
 
-    def contrast(self, atoms):
-        ref = self.nearest(atoms)
-        plus, minus = list(atoms - ref.atoms), list(ref.atoms - atoms)
-        if self.hidden:
-            if ref is self.start:
-                plus.append(self.moves.base)
-        index = np.array(plus + minus, np.intp)
-        x = np.array([1.0] * len(plus) + [-1.0] * len(minus))
-        shift = self.mean[:, index] @ x
-        Ux = self.U[: self.n, index] @ x
-        prior = self.var[index]
-        variance = prior.sum() - Ux @ Ux
-        change = float(self.c @ shift)
-        noise = (self.T.noise * self.unit) ** 2 * len(index) / 5 + (self.T.noise_rel * change) ** 2 + ref.variance
-        if self.trial.original.logits is None:
-            noise = self.T.lnoise**2
-        return ref, index, x, shift, Ux, max(variance, 0) + noise, ref.margin + change
+    def forecast(self, made: set[int], undone: set[int]) -> Forecast:
+        atoms = np.array([*made, *undone], np.intp)
+        weights = self.activity[atoms]
+        weights[len(made) :] *= -1
+        explained = self._factors[: self._queries].take(atoms, axis=1).dot(weights)
+        variance = float((self._prior_variance[atoms] * weights).dot(weights) - explained.dot(explained))
+        return Forecast(atoms, weights, explained, self.mean.take(atoms, axis=1).dot(weights), max(variance, 0.0))
 
-    def observe(self, chosen, atoms, cost, prediction) -> Point:
-        ref, index, x, shift, Ux, variance, expected = self.contrast(atoms)
-        point = self.point(chosen, atoms, cost, prediction)
-        k = -(Ux @ self.U[: self.n])
-        k[index] += self.var[index] * x
-        if self.censored(prediction):
-            side = -1 if self.trial.goal.reached(prediction) else 1
-            edge = 0 if prediction.logits is None else point.margin
-            sd = math.sqrt(variance)
-            z = max(side * (expected - edge) / sd, -6)
-            v = math.exp(-z * z / 2) / math.sqrt(2 * math.pi) / cdf(z)
-            step = self.c * (side * v / sd / (self.c @ self.c))
-            shrink = v * (v + z) / variance
-        else:
-            variance += point.variance
-            step = (point.logits - ref.logits - shift) / variance
-            shrink = 1 / variance
-            self.points.append(point)
-        self.mean += step[:, None] * k
-        if self.n == len(self.U):
-            self.U = np.concatenate([self.U, np.empty_like(self.U)])
-        u = self.U[self.n] = k * math.sqrt(shrink)
-        self.n += 1
-        self.alpha += step[:, None] * k
-        self.info += u * u
-        self.movevar -= u[self.moves.atoms].sum(0) ** 2
-        if self.T.fade < 1:
-            self.mean -= self.alpha * 0
-        return point
+    def update(self, forecast: Forecast, step: Floats, certainty: float) -> None:
+        """Move each atom by `step` times its covariance with what was forecast, and narrow it by `certainty`."""
+        covariance = (-forecast.explained).dot(self._factors[: self._queries])
+        covariance[forecast.atoms] += self._prior_variance[forecast.atoms] * forecast.weights
+        self.mean += step[:, None] * covariance
+        factor = np.multiply(covariance, math.sqrt(certainty), out=self._factors[self._queries])
+        self.variance -= factor * factor
+        self._queries += 1
+        if self._queries == len(self._factors):
+            self._end_episode()
 
-    def teach(self) -> None:
-        m = self.moves
-        e = np.flatnonzero(self.info[m.atom] > 1e-9)
-        a = m.atom[e]
-        var = self.var[a]
-        info = self.info[a] / var**2 * m.coef[e] ** 2
-        scale = 1 / (1 - self.fvar[e] * info)
-        precision = info * scale
-        evidence = precision * self.fmean[:, e] + self.alpha[:, a] * (m.coef[e] / var * scale)
-        self.profile.learn(m.slot[e], precision, evidence.T)
+    def teach(self) -> tuple[Floats, Floats]:
+        """Tell the profile what the episode's queries said of each feature. Returns what they said of each atom."""
+        terms, inverse = self._terms, 1 / (self._prior_variance + 1e-30)
+        information = (self._prior_variance - self.variance) * inverse**2
+        information[HIDDEN] = 0
+        pull = (self.mean - self._prior_mean) * inverse
+        if self._tactics.learning:
+            told = (information > 0)[terms.atom].nonzero()[0]
+            atom, multiple = terms.atom[told], terms.multiple[told]
+            precision = information[atom] * multiple**2
+            evidence = precision * self._term_mean.take(told, axis=1) + pull.take(atom, axis=1) * multiple
+            # The feature's own uncertainty was part of the forecast's, and is no noise to the profile.
+            sharpening = 1 / np.maximum(1 - self._term_variance[told] * precision, 0.01)
+            self._profile.learn(terms.feature[told], precision * sharpening, evidence * sharpening)
+        return information, pull
+
+    def _end_episode(self) -> None:
+        information, pull = self.teach()
+        memory = self._tactics.memory
+        self._kept_mean = memory * (self._kept_mean + pull * self._own_variance)
+        self._kept_mean[:, HIDDEN] = self.mean[:, HIDDEN]
+        self._kept_doubt = 1 - memory**2 * (1 - self._kept_doubt * (1 - information * self._own_variance))
+        self.activity += self._tactics.revival * (1 - self.activity)
+        self._begin_episode()

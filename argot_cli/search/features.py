@@ -27,7 +27,8 @@ def pair(left: Indexes, right: Indexes) -> Hashes:
 def in_word(codes: Indexes, offsets: Indexes | int) -> Hashes:
     """A word's hash is the sum of these over its characters, so an edit's effect on it is a difference."""
     mixed = (codes + offsets * _EDGE) * _WORD
-    return (mixed ^ (mixed >> 31)) * _LEFT
+    hashes: Hashes = (mixed ^ (mixed >> 31)) * _LEFT
+    return hashes
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +38,19 @@ class TextFeatures:
     word_start: Indexes
     word_length: Indexes
     word_at: Indexes
-    parts: Hashes
-    """Each character's part in its word's hash."""
+    running: Hashes
+    """Before each position, the sum of the characters' parts in their words' hashes."""
     hashes: Hashes
     """Of the n characters, then the n + 1 pairs, then the words."""
 
     @property
     def length(self) -> int:
         return len(self.word_at)
+
+    @property
+    def first_word(self) -> int:
+        """Where the words begin in `hashes`."""
+        return 2 * len(self.word_at) + 1
 
 
 def text_features(text: str, words: Words) -> TextFeatures:
@@ -53,6 +59,7 @@ def text_features(text: str, words: Words) -> TextFeatures:
     bounds = np.array([word["start"] for word in words if word["end"] > word["start"]] + [len(text)])
     word_start, word_length = bounds[:-1], bounds[1:] - bounds[:-1]
     word_at = np.arange(len(word_start)).repeat(word_length)
-    parts = in_word(codes[1:-1], np.arange(len(text)) - word_start[word_at])
-    hashes = [character(codes[1:-1]), pair(codes[:-1], codes[1:]), np.add.reduceat(parts, word_start)]
-    return TextFeatures(codes, word_start, word_length, word_at, parts, np.concatenate(hashes))
+    running = np.zeros(len(text) + 1, np.int64)
+    in_word(codes[1:-1], np.arange(len(text)) - word_start[word_at]).cumsum(out=running[1:])
+    hashes = [character(codes[1:-1]), pair(codes[:-1], codes[1:]), running[bounds[1:]] - running[word_start]]
+    return TextFeatures(codes, word_start, word_length, word_at, running, np.concatenate(hashes))

@@ -14,6 +14,11 @@ class Goal:
     """The victim's label for the original."""
     target: str | None = None
 
+    @property
+    def label(self) -> str:
+        """The label that the search works on: to win it, or else to lose it."""
+        return self.source if self.target is None else self.target
+
     def reached(self, prediction: Prediction) -> bool:
         return prediction.label != self.source if self.target is None else prediction.label == self.target
 

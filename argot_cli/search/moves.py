@@ -1,115 +1,82 @@
-"""The moves open to the guided search in one text, and the features that each removes and adds."""
+"""The moves open to the guided search: each edit, and groups of edits that hide every occurrence of something."""
 
-from zlib import crc32
+from typing import NamedTuple
 
 import numpy as np
 
-from argot_cli.search.features import TextFeatures, character, in_word, pair
-from argot_cli.search.profile import slots
-from argot_cli.search.tactics import Tactics
-from argot_cli.search.trial import Trial
+from argot_cli.perturb.menu import Menu
+from argot_cli.search.atoms import NOTHING, Atoms
+from argot_cli.search.features import Indexes
+from argot_cli.search.profile import Floats
+
+_CHARACTERS_A_GROUP = 25
+_NOWHERE = -1
+
+
+class Move(NamedTuple):
+    edits: list[tuple[int, int]]
+    """Each as its own move and its row of the menu."""
+    atoms: set[int]
+    cost: int
+    position: int
+
+
+class _Details(dict[int, Move]):
+    """Made when first needed: a search looks closely at few of the edits."""
+
+    def __init__(self, menu: Menu, atoms: Atoms) -> None:
+        self._menu, self._atoms = menu, atoms
+
+    def __missing__(self, edit: int) -> Move:
+        row, atoms = self._atoms.rows.item(edit), set(self._atoms.of_edit[:, edit].tolist())
+        atoms.discard(NOTHING)
+        move = self[edit] = Move([(edit, row)], atoms, self._menu.cost.item(row), self._menu.start.item(row))
+        return move
 
 
 class Moves:
-    def __init__(self, trial: Trial, text: TextFeatures, T: Tactics) -> None:
-        menu, n = trial.menu, text.length
-        start, end, first, last = menu.start, menu.end, menu.first, menu.last
-        E = len(menu)
-        present = len(text.hashes)
-        word = text.word_at[start]
-        offset = start - text.word_start[word]
-        wide = end - start > 1
-        longer = first != last
-        word_hash = text.hashes[2 * n + 1 + word]
-        sums = np.concatenate([[0], text.parts.cumsum()])
-        kept = word_hash - (sums[end] - sums[start])
-        new_word = kept + in_word(first, offset) + in_word(last, offset + 1) * longer
-        leftover = np.where(offset == 0, text.codes[end + 1], text.codes[start])
-        halved = (text.word_length[word] == 2) & ~wide
-        tags = {kind: crc32(f"{kind}/{trial.goal.source}".encode(errors="replace")) for kind in set(menu.kind)}
-        kinds = character(np.array([tags[kind] for kind in menu.kind]))
-        one = np.ones(E)
-        added = np.stack(
-            [
-                character(first),
-                character(last),
-                pair(text.codes[start], first),
-                pair(last, text.codes[end + 1]),
-                pair(first, last),
-                new_word,
-                in_word(leftover, 0),
-                kinds,
-            ]
-        )
-        weight = np.stack([one, longer, one, one, longer, one, halved, one])
-        sd = np.array([T.sd_char, T.sd_char, T.sd_npair, T.sd_npair, T.sd_npair, T.sd_nword, T.sd_lone, T.sd_kind])
-        nb = np.array([1, 1, 1, 1, 1, 1, 1, 0]) * T.nb_add
-        _, inverse, counts = np.unique(text.hashes, return_inverse=True, return_counts=True)
-        count = counts[inverse]
-        share = count**-T.share
-        sizes = [n, n + 1, len(text.word_start)]
-        present_sd = np.repeat([T.sd_char, T.sd_pair, T.sd_word], sizes)
+    """Numbered with the edits first."""
 
-        # groups
-        self.groups = []
-        repeated = np.flatnonzero(count[2 * n + 1 + word] > 1) if T.groups else []
-        if len(repeated):
-            by = {}
-            for row, key in zip(repeated.tolist(), (new_word * 31 + word_hash)[repeated].tolist()):
-                by.setdefault(key, {}).setdefault(word[row], row)
-            c = count[2 * n + 1 + word]
-            self.groups = [rows for rows in (list(g.values()) for g in by.values()) if 1 < len(rows) == c[rows[0]]]
-        G = len(self.groups)
-        self.none = present + E + G + 1
-        self.base = self.none - 1
-        atoms = np.stack(
-            [
-                start,
-                np.where(wide, end - 1, self.none),
-                n + start,
-                np.where(wide, n + start + 1, self.none),
-                n + end,
-                2 * n + 1 + word,
-                present + np.arange(E),
-            ]
-        )
-        which, rows = np.nonzero(weight)
-        atom = [np.arange(present), present + rows]
-        hashes = [text.hashes, added[which, rows]]
-        coef = [-share, np.ones(len(rows))]
-        sds = [present_sd, sd[which]]
-        nbs = [np.full(present, T.nb), nb[which]]
-        self.cost = menu.cost
-        self.position = start
-        if G:
-            heads = np.array([g[0] for g in self.groups])
-            size = np.array([len(g) for g in self.groups])
-            ga = atoms[:, heads]
-            ga[-1] = present + E + np.arange(G)
-            w, g = np.nonzero(weight[:, heads])
-            atom.append(present + E + g)
-            hashes.append(added[w, heads[g]])
-            coef.append(size[g] ** (1 - T.share))
-            sds.append(sd[w])
-            nbs.append(nb[w])
-            w, g = np.nonzero(ga[:-1] != self.none)
-            a = ga[w, g]
-            atom.append(present + E + g)
-            hashes.append(text.hashes[a])
-            coef.append(-share[a] * (size[g] ** (1 + T.groups) - 1))
-            sds.append(present_sd[a])
-            nbs.append(np.full(len(a), T.nb))
-            atoms = np.concatenate([atoms, ga], axis=1)
-            self.cost = np.concatenate([menu.cost, menu.cost[heads] * size])
-            self.position = np.concatenate([start, start[heads]])
-        self.atoms = atoms
-        self.singles = E
-        self.present = present
-        self.atom, self.slot = np.concatenate(atom), slots(np.concatenate(hashes))
-        self.gain = (60 / n) ** T.length
-        self.coef, self.sd, self.nb = np.concatenate(coef) * self.gain, np.concatenate(sds), np.concatenate(nbs)
-        self.local = np.repeat([T.l_char, T.l_pair, T.l_word, T.l_row, 0, 0], [*sizes, E + G, 1, 1]) * self.gain
-        self.rel = np.repeat([T.l_rel, T.l_add], [present, E + G + 2])
+    def __init__(self, menu: Menu, atoms: Atoms) -> None:
+        self._atoms, self.rows = atoms, atoms.rows
+        self.details: dict[int, Move] = _Details(menu, atoms)
+        self.position: Indexes = menu.start[atoms.rows]
+        self.cost: Indexes = menu.cost[atoms.rows]
+        self.completes: dict[int, int] = {}
+        """For each group, the atom that it adds to those of its edits."""
+        self._group_atoms = self._group_starts = np.empty(0, np.intp)
 
-    def rows(self, move: int) -> list[int]:
-        return [move] if move < self.singles else self.groups[move - self.singles]
+    def total(self, of_atoms: Floats) -> Floats:
+        """For each move, the sum over its atoms."""
+        of_edits: Floats = np.add.reduce(of_atoms.take(self._atoms.of_edit))
+        if not self.completes:
+            return of_edits
+        return np.concatenate((of_edits, np.add.reduceat(of_atoms[self._group_atoms], self._group_starts)))
+
+    def add_groups(self, gain: Floats, least_gain: float) -> None:
+        """For the recurring characters and words whose loss promises most, the best edit of each occurrence."""
+        text, recurring = self._atoms.text, self._atoms.recurring
+        first = len(gain) - len(recurring)
+        promising = (-gain[first:]).argsort()[: 1 + text.length // _CHARACTERS_A_GROUP]
+        promising = promising[gain[first + promising] > least_gain]
+        if not len(promising):
+            return
+        rising = (self.total(gain) / self.cost).argsort()
+        positions = self.position[rising]
+        best_edit = np.full(len(text.hashes), _NOWHERE)
+        best_edit[positions] = best_edit[text.first_word + text.word_at[positions]] = rising
+        groups: list[Move] = []
+        for number in promising.tolist():
+            edits = [edit for edit in best_edit[text.hashes == recurring[number]].tolist() if edit != _NOWHERE]
+            if len(edits) > 1:
+                parts = [self.details[edit] for edit in edits]
+                atoms = {first + number}.union(*(part.atoms for part in parts))
+                group = Move([part.edits[0] for part in parts], atoms, sum(part.cost for part in parts), _NOWHERE)
+                move = len(self.cost) + len(groups)
+                self.details[move], self.completes[move] = group, first + number
+                groups.append(group)
+        if groups:
+            self._group_atoms = np.array([atom for group in groups for atom in group.atoms])
+            self._group_starts = np.cumsum([0] + [len(group.atoms) for group in groups[:-1]])
+            self.cost = np.concatenate((self.cost, [group.cost for group in groups]))
+            self.position = np.concatenate((self.position, [_NOWHERE] * len(groups)))

@@ -22,17 +22,17 @@ FORMAT = 1
 def dumps(profile: Profile) -> bytes:
     header = {
         "format": FORMAT,
-        "labels": profile.labels,
+        "labels": list(profile.labels),
         "texts": profile.texts,
         "lead_sum": profile.lead_sum,
         "logit_sum": profile.logit_sum.tolist(),
     }
     used = np.flatnonzero(profile.table.any(axis=1)).astype(np.int32)
-    arrays = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8), "slots": used}
+    arrays = (np.frombuffer(json.dumps(header).encode(), np.uint8), used, profile.table[used])
     file = io.BytesIO()
     # Members made with ZipInfo carry no time, so one run gives one file.
     with zipfile.ZipFile(file, "w") as archive:
-        for name, array in (arrays | {"rows": profile.table[used]}).items():
+        for name, array in zip(("header", "slots", "rows"), arrays, strict=True):
             with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
                 np.save(member, array, allow_pickle=False)
     return file.getvalue()
@@ -45,8 +45,7 @@ def load(path: Path) -> Profile:
             if header["format"] != FORMAT:
                 raise UsageError(f"{path} has profile format {header['format']}, not {FORMAT}: upgrade Argot")
             profile = Profile()
-            for label in header["labels"]:
-                profile.column(str(label))
+            profile.add_labels(list(map(str, header["labels"])))
             profile.texts, profile.lead_sum = float(header["texts"]), float(header["lead_sum"])
             profile.logit_sum[:] = header["logit_sum"]
             profile.table[archive["slots"]] = archive["rows"]
@@ -72,6 +71,7 @@ def starting_profile(path: Path | None, others: Sequence[Path], frozen: bool) ->
     if not sources:
         return Start(Profile(), None)
     profile = Profile.merged([load(source) for source in sources])
+    profile.fade()
     return Start(profile, hashlib.sha256(dumps(profile)).hexdigest()[:16])
 
 

@@ -1,7 +1,7 @@
 """The paper's measure of a word's importance: how much deleting it helps."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from argot_cli.victims.driver import Driver
 from argot_cli.victims.jobs import Ask, Conversation, Job, size_of
 from argot_cli.victims.labels import LabelMap
 
-Words = Sequence[Mapping[str, Any]]
+Words = Sequence[dict[str, Any]]
 
 # Each deletion is a copy of the text, so a long text is ranked a part at a time.
 _CHARACTERS_AT_ONCE = 50_000

@@ -55,7 +55,7 @@ class Scan:
     def fixed_settings(self) -> dict[str, Any]:
         """What must not change when the run is resumed. The profile may: it learns as the run goes."""
         fixed = {name: value for name, value in self.run_settings().items() if name != "profile"}
-        return fixed | {"victim": self.victim.name, "restore": self.victim.restore}
+        return fixed | {"victim": self.victim.name, "restore": self.victim.restore, "label_map": self.labels.mapping}
 
     def attack(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         # The victim starts first, so that it loads while NumPy and the tables do.

@@ -12,7 +12,6 @@ from argot_cli.text.edits import apply_edits, distance
 from argot_cli.victims.answers import Prediction
 from argot_cli.victims.jobs import Ask, Conversation, Job
 
-
 Rows = Collection[int]
 """A set of edits, as rows of the menu."""
 

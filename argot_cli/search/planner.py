@@ -1,0 +1,125 @@
+"""Choosing moves to try together: a greedy knapsack that keeps to what a reader can follow."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from heapq import heapify, heappop, heappush
+from typing import NamedTuple
+
+from argot_cli.perturb.menu import NEAR
+from argot_cli.search.moves import Moves
+from argot_cli.search.profile import Floats
+from argot_cli.search.trial import Trial
+
+_FIRST_LOOK = 40
+
+
+class Plan(NamedTuple):
+    moves: frozenset[int]
+    atoms: set[int]
+    rows: list[int]
+    """Of the menu, in order."""
+    cost: int
+
+
+class Brief(NamedTuple):
+    need: float
+    """The plan is complete once it is hoped to take this much off the margin."""
+    budget: int
+    known: frozenset[int]
+    novelty: float
+    """How much of the budget may go to moves other than the known. Few changes at a time keep the answer telling."""
+
+
+class Prospects(NamedTuple):
+    """What moves should take off the margin."""
+
+    value: Floats
+    """Of each move, for choosing it."""
+    hope: Floats
+    """Of each move, for knowing when a plan is complete."""
+    gain: Floats
+    """Of each atom."""
+
+
+class Planner:
+    def __init__(self, trial: Trial, moves: Moves) -> None:
+        self._trial, self._moves = trial, moves
+        self._starts, self._ends = trial.menu.start.tolist(), trial.menu.end.tolist()
+        self._per_cost = -1 / moves.cost
+        self._readable: dict[tuple[int, ...], bool] = {}
+
+    def plan(self, prospects: Prospects, brief: Brief) -> Plan:
+        """Take moves by falling value for their cost, not counting twice what they have in common."""
+        need, budget, known, novelty = brief
+        value, hope, gain = prospects
+        ranks, details = value * self._per_cost, self._moves.details
+        chosen: list[int] = []
+        rows: list[int] = []
+        atoms: set[int] = set()
+        taken: set[int] = set()
+        cost = 0
+        queue = [(ranks.item(move), move) for move in known]
+        heapify(queue)
+        outsiders = self._by_rank(ranks, taken, known)
+        outsider = next(outsiders, None) if novelty > 0 else None
+        while (queue or outsider) and cost < budget and (need > 0 or not chosen):
+            if outsider and not (queue and queue[0] < outsider):
+                (rank, move), outsider = outsider, next(outsiders, None)
+            else:
+                rank, move = heappop(queue)
+            if rank >= 0 and chosen:
+                break
+            edits, own_atoms, own_cost, position = details[move]
+            # A single edit is allowed whatever the limit, but cannot beat a flip that is within it.
+            exempt = not chosen and len(edits) == 1 and not self._trial.flips
+            if position in taken or (cost + own_cost > budget and not exempt) or (novelty <= 0 and move not in known):
+                continue
+            shared = 0.0
+            if not atoms.isdisjoint(own_atoms):
+                shared = sum(map(gain.item, atoms & own_atoms))
+                if (lower := (shared - value.item(move)) / own_cost) > rank + 1e-9:
+                    heappush(queue, (lower, move))
+                    continue
+            before = cost
+            for edit, row in edits:
+                if self._fit(rows, row):
+                    _, edit_atoms, edit_cost, position = details[edit]
+                    chosen.append(edit)
+                    atoms |= edit_atoms
+                    taken.add(position)
+                    cost += edit_cost
+            if len(edits) > 1 and (cost > before or move in known) and chosen:
+                chosen.append(move)
+                atoms.add(self._moves.completes[move])
+            elif cost == before:
+                continue
+            need -= hope.item(move) - shared
+            if move not in known and (novelty := novelty - cost + before) <= 0:
+                outsider = None
+        return Plan(frozenset(chosen), atoms, rows, cost)
+
+    def _by_rank(self, ranks: Floats, taken: set[int], known: frozenset[int]) -> Iterator[tuple[float, int]]:
+        order, done = ranks.argsort(), 0
+        while done < len(order):
+            part = order[done : 3 * done + _FIRST_LOOK]
+            done += len(part)
+            for move, position in zip(part.tolist(), self._moves.position[part].tolist(), strict=True):
+                if position not in taken and move not in known:
+                    yield ranks.item(move), move
+
+    def _fit(self, rows: list[int], row: int) -> bool:
+        """Add a row to those in order, unless it overlaps one or leaves the text hard to read."""
+        place = bisect_left(rows, row)
+        left = self._starts[row] - self._ends[rows[place - 1]] if place else NEAR + 1
+        right = self._starts[rows[place]] - self._ends[row] if place < len(rows) else NEAR + 1
+        if left < 0 or right < 0:
+            return False
+        if left <= NEAR or right <= NEAR:
+            first = max(place - 2, 0) if left <= NEAR else place
+            near = (*rows[first:place], row, *rows[place : place + 2 * (right <= NEAR)])
+            if (readable := self._readable.get(near)) is None:
+                readable = self._readable[near] = self._trial.readable(near)
+            if not readable:
+                return False
+        rows.insert(place, row)
+        return True
