@@ -5,7 +5,7 @@ import click
 from argot_cli.commands.app import command
 from argot_cli.commands.perturb_options import perturb_options
 from argot_cli.commands.record_options import input_options, jobs_option, segmenter_options
-from argot_cli.errors import UsageError
+from argot_cli.errors import RecordError, UsageError
 from argot_cli.perturb.spec import PerturbSpec
 from argot_cli.records.entry import Entry
 from argot_cli.records.specs import InputSpec
@@ -67,16 +67,24 @@ def main(
 
     from argot_cli.perturb.candidates import add_candidates
     from argot_cli.perturb.variants import Variator
-    from argot_cli.records.pipeline import each, run_batch_filter, run_filter
+    from argot_cli.records.pipeline import run_batch_filter, run_in_batches
 
     perturber, segmenter = perturbing.load(), segmenting.load()
 
-    def list_candidates(entry: Entry) -> None:
-        words = words_of(entry.fields, entry.text, segmenter)
-        add_candidates(words, perturber.menu(entry.text, words))
-        entry.fields["words"] = words
+    def list_candidates(entries: list[Entry]) -> None:
+        stocks = []
+        for entry in entries:
+            try:
+                words = words_of(entry.fields, entry.text, segmenter)
+                stocks.append(perturber.stock(entry.text, words))
+                entry.fields["words"] = words
+            except RecordError as error:
+                entry.error = str(error)
+        good = (entry for entry in entries if entry.error is None)
+        for entry, menu in zip(good, perturber.menus(stocks), strict=True):
+            add_candidates(entry.fields["words"], menu)
 
     if variants:
         run_batch_filter(source, Variator(perturber, segmenter, variants, rate or DEFAULT_RATE, seed).records, jobs)
     else:
-        run_filter(source, each(list_candidates), jobs)
+        run_in_batches(source, list_candidates, jobs)

@@ -88,11 +88,13 @@ class Catalogue:
         (own_id,) = self._ids(character)
         if own_id == BREAK:
             return EMPTY
-        barred = read_table("interchangeable").get(to_simplified(character), "")
+        simplified = to_simplified(character)
+        barred = read_table("interchangeable").get(simplified, "")
         barred += to_traditional(barred) if traditional else ""
         found: dict[str, Offer] = {}
         for kind in self._character_kinds:
-            asked, name, judged = _as_asked(character, kind), kind.name, kind.channel is not Channel.LITERAL
+            asked, name = _as_asked(character, simplified, kind), kind.name
+            judged, said = kind.channel is not Channel.LITERAL, kind.channel is Channel.SOUND
             discount = NEGATOR_DISCOUNTS.get(kind.channel, 1) if character in NEGATORS else 1
             rivals = b""
             for to, likeness in _in_script(kind.for_character(asked, reading), kind, traditional):
@@ -102,7 +104,7 @@ class Catalogue:
                     if offer := self._offer(character, to, kind, likeness):
                         found[to] = offer
                 elif to != character and to not in barred and to not in _NEVER_BROUGHT_IN:
-                    ids, own_discount = self._substitute(to, kind.channel is Channel.SOUND)
+                    ids, own_discount = self._substitute(to, said)
                     if (likeness := likeness * discount * own_discount) >= LEAST_LIKENESS:
                         rivals = rivals or self._rivals(kind.rivals(asked, reading), own_id)
                         found[to] = Offer(to, name, _CHARACTER, 1, 1, likeness, ids, rivals)
@@ -122,9 +124,11 @@ class Catalogue:
     def _word_offers(self, word: str, readings: Sequence[str], traditional: bool) -> list[list[Offer]]:
         """By the character where they begin."""
         columns: list[list[Offer]] = [[] for _ in word]
-        seen = {word}
+        seen, simplified = {word}, to_simplified(word)
         for kind in self._word_kinds:
-            for text, likeness in _in_script(kind.for_word(_as_asked(word, kind), readings), kind, traditional):
+            for text, likeness in _in_script(
+                kind.for_word(_as_asked(word, simplified, kind), readings), kind, traditional
+            ):
                 start, end, to = (0, len(word), text) if kind.channel is Channel.MEANING else narrowed(word, text)
                 if text not in seen and (offer := self._offer(word[start:end], to, kind, likeness)):
                     columns[start].append(offer)
@@ -162,8 +166,8 @@ def narrowed(word: str, changed: str) -> tuple[int, int, str]:
     return start, len(word) - tail, changed[start : len(changed) - tail]
 
 
-def _as_asked(text: str, kind: Kind) -> str:
-    return text if kind.channel is Channel.SHAPE or kind.channel is Channel.LITERAL else to_simplified(text)
+def _as_asked(text: str, simplified: str, kind: Kind) -> str:
+    return text if kind.channel is Channel.SHAPE or kind.channel is Channel.LITERAL else simplified
 
 
 def _in_script(substitutes: Iterable[Substitute], kind: Kind, traditional: bool) -> Iterable[Substitute]:

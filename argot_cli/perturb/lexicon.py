@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from argot_cli.perturb.ngrams import LONGEST_WORD, Ids, Ngrams
+from argot_cli.perturb.ngrams import BREAK, LONGEST_WORD, Ids, Ngrams
 from argot_cli.perturb.tables import read_table
 
 KNOWN_WORD = 3.0
@@ -40,6 +40,10 @@ class WordFrames:
         by_chance = self.in_known_word[starts[1:] - 1] | self.in_known_word[starts[1:]]
         self._matter[1, starts[1:][by_chance] - 1] = self._matter[2, starts[1:][by_chance]] = False
         self._matter[1:] &= keys[1:] != keys[0]
+        # The table mistakes a few absent keys for words, and the end of a text must read alike whatever follows it.
+        paired = np.concatenate(([False], (ids[:-1] != BREAK) & (ids[1:] != BREAK), [False]))
+        self._matter[1] &= paired[1:]
+        self._matter[2] &= paired[:-1]
         self._matter[0] = (lengths > 1).repeat(lengths)
         self._rest = keys - own
 

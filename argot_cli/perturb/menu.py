@@ -58,6 +58,14 @@ class Menu:
     def edit(self, row: int) -> Edit:
         return Edit(self.start.item(row), self.end.item(row), self.to[row], self.kind[row])
 
+    def within(self, start: int, end: int) -> "Menu":
+        """The menu of a stretch of the text, with offsets that count from its start."""
+        rows = slice(*self.start.searchsorted((start, end)))
+        places = self.start[rows] - start, self.end[rows] - start
+        edits = self.to[rows], self.kind[rows], self.first[rows], self.last[rows], self.cost[rows]
+        odds = Odds(*(column[rows] for column in self.odds))
+        return Menu(*places, *edits, self.similarity[rows], self.readability[rows], odds, self.vouched[rows])
+
     def readability_of(self, rows: Iterable[int]) -> float:
         """That of the least readable of some edits that do not overlap, now that they spoil each other's context."""
         start, end = self.start.item, self.end.item

@@ -4,6 +4,7 @@ import math
 import struct
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +49,8 @@ OFFER = np.dtype(
     ]
 )
 _LAYOUT = struct.Struct(f"<6I2f{2 * LONGEST_WORD}s{2 * RIVALS}s")
+_ID = struct.Struct("<H")
+_UNKNOWN = _ID.pack(UNKNOWN)
 
 
 class Offer(NamedTuple):
@@ -63,6 +66,9 @@ class Offer(NamedTuple):
     rivals: bytes = b""
     claimed: float = math.nan
     """The similarity that the record gave it, if it came from the record's own candidates."""
+
+
+_TO, _KIND = attrgetter("to"), attrgetter("kind")
 
 
 class Shelf(NamedTuple):
@@ -84,8 +90,7 @@ class Shelf(NamedTuple):
             pack(way, width, len(to), cost, ord(to[0]), ord(to[-1]), likeness, claimed, ids, rivals)
             for to, _, way, width, cost, likeness, ids, rivals, claimed in offers
         ]
-        to, kind, *_ = zip(*offers, strict=True)
-        return cls((len(offers),), b"".join(packed), to, kind)
+        return cls((len(offers),), b"".join(packed), tuple(map(_TO, offers)), tuple(map(_KIND, offers)))
 
     @classmethod
     def join(cls, shelves: Sequence["Shelf"]) -> "Shelf":
@@ -120,7 +125,7 @@ EMPTY = Shelf((0,), b"", (), ())
 
 def pack_ids(ids: Sequence[int], places: int) -> bytes:
     """The first ids, or all of them and then UNKNOWN."""
-    return struct.pack(f"<{places}H", *(*ids, *[UNKNOWN] * places)[:places])
+    return b"".join(map(_ID.pack, ids[:places])) + _UNKNOWN * (places - len(ids))
 
 
 def unpack(packed: bytes) -> Offers:

@@ -1,6 +1,6 @@
 """Putting it together: the catalogue's offers for a text, less the protected ones and those a reader would misread."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from argot_cli.perturb.catalogue import Catalogue
 from argot_cli.perturb.kind import Kind
 from argot_cli.perturb.menu import Menu
 from argot_cli.perturb.ngrams import REACH, Ids, load_ngrams
-from argot_cli.perturb.offers import Offers, Shelf, unpack
+from argot_cli.perturb.offers import EMPTY, Offers, Shelf, unpack
 from argot_cli.perturb.protection import Protection, protected_by_default
 from argot_cli.perturb.reader import Odds, Page
 from argot_cli.perturb.script import is_traditional
@@ -20,6 +20,8 @@ from argot_cli.perturb.script import is_traditional
 GAP = "\n" * REACH
 _JUDGED_AT_ONCE = 4096
 """Offers. The working arrays then stay in the processor's cache, however long the text."""
+_CHARACTERS_AT_ONCE = 2000
+_GAP_SHELF = Shelf.join([EMPTY] * len(GAP))
 _BY_DEFAULT, _BY_USER = 1, 2
 _SAME_SIMILARITY = 0.0015
 
@@ -28,6 +30,14 @@ class Passage(NamedTuple):
     page: Page
     guards: NDArray[np.uint8]
     """For each character, who protects it, or 0."""
+
+
+class Stock(NamedTuple):
+    """A text's offers, not yet judged."""
+
+    text: str
+    word_lengths: Sequence[int]
+    shelves: Sequence[Shelf]
 
 
 class Perturber:
@@ -43,10 +53,34 @@ class Perturber:
 
     def menu(self, text: str, words: Sequence[dict[str, Any]]) -> Menu:
         """Every allowed edit. A word that has `candidates` gets just those. Raises RecordError if they are amiss."""
+        return self._judge_all([self.stock(text, words)])
+
+    def stock(self, text: str, words: Sequence[dict[str, Any]]) -> Stock:
+        """The first half of `menu`, and the only one that raises."""
         traditional = is_traditional(text)
-        shelf = Shelf.join([self.shelf(word, traditional) for word in words])
-        at = np.arange(len(text)).repeat(shelf.counts)
-        passage = self.passage([text], [len(word["text"]) for word in words])
+        return Stock(text, [len(word["text"]) for word in words], [self.shelf(word, traditional) for word in words])
+
+    def menus(self, stocks: Sequence[Stock]) -> Iterator[Menu]:
+        """What `menu` gives for each. For texts as short as reviews, judging them together takes half the time."""
+        first = characters = 0
+        for last, stock in enumerate(stocks, 1):
+            characters += len(stock.text) + len(GAP)
+            if characters >= _CHARACTERS_AT_ONCE or last == len(stocks):
+                whole, start = self._judge_all(stocks[first:last]), 0
+                for text, _, _ in stocks[first:last]:
+                    yield whole.within(start, start + len(text))
+                    start += len(text) + len(GAP)
+                first, characters = last, 0
+
+    def _judge_all(self, stocks: Sequence[Stock]) -> Menu:
+        lengths: list[int] = []
+        shelves: list[Shelf] = []
+        for stock in stocks:
+            lengths += (*stock.word_lengths, len(GAP))
+            shelves += (*stock.shelves, _GAP_SHELF)
+        shelf = Shelf.join(shelves[:-1])
+        at = np.arange(len(shelf.counts)).repeat(shelf.counts)
+        passage = self.passage([stock.text for stock in stocks], lengths[:-1])
         return self.judge(passage, unpack(shelf.packed), at, shelf.to, shelf.kind)[0]
 
     def shelf(self, word: dict[str, Any], traditional: bool) -> Shelf:

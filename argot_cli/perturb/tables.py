@@ -14,10 +14,10 @@ HEADER = "# argot table, format 1"
 @cache
 def read_table(name: str) -> dict[str, str]:
     path = TABLES / f"{name}.tsv"
-    header, *lines = path.read_text(encoding="utf-8").rstrip("\n").split("\n")
+    header, *cells = path.read_text(encoding="utf-8").rstrip("\n").replace("\n", "\t").split("\t")
     if header != HEADER:
         raise ArgotError(f"{path} is from another version of Argot; reinstall it, or run `make tables`")
-    return dict(line.split("\t", 1) for line in lines)
+    return dict(zip(cells[::2], cells[1::2], strict=True))
 
 
 def format_substitutes(substitutes: Iterable[Substitute]) -> str:
@@ -26,14 +26,15 @@ def format_substitutes(substitutes: Iterable[Substitute]) -> str:
 
 def parse_substitutes(value: str) -> list[Substitute]:
     cells = value.split()
-    return [Substitute(to, float(likeness)) for to, likeness in zip(cells[::2], cells[1::2], strict=True)]
+    return list(map(Substitute, cells[::2], map(float, cells[1::2])))
 
 
 class TableKind(Kind):
     """A kind whose substitutes are listed in the table of its name. Rows are parsed when first asked for."""
 
     def listed(self, original: str) -> list[Substitute]:
-        return parse_substitutes(read_table(self.name).get(original, ""))
+        row = read_table(self.name).get(original)
+        return parse_substitutes(row) if row else []
 
     def pairs(self) -> Iterator[tuple[str, Substitute]]:
         for original in read_table(self.name):

@@ -70,6 +70,15 @@ def test_candidates_read_back_give_the_same_menu(text):
     assert not again.vouched.any()
 
 
+@given(st.lists(texts, max_size=4))
+def test_texts_judged_together_get_the_menus_that_they_get_alone(several):
+    together = perturber("all").menus([perturber("all").stock(text, words_in(text)) for text in several])
+    for text, menu in zip(several, together, strict=True):
+        alone = menu_for(text, "all")
+        assert edits_of(menu) == edits_of(alone)
+        assert np.array_equal(menu.odds, alone.odds)
+
+
 def test_a_long_text_is_judged_as_its_sentences_are():
     sentence = "。" + REVIEWS[0]
     one, many = menu_for(sentence), menu_for(sentence * 700)
