@@ -184,7 +184,8 @@ def main(
     """Summarise attack records, and hold them to gates.
 
     Reads what argot-attack wrote, from FILES or standard input; shards may come in any order. A failed gate exits 3.
-    Errored records, empty input and, under a gate, a run that died part-way exit 1.
+    Errored records, empty input and, under a gate, a run that died part-way exit 1. A SHARE is written 0.2 or 20%.
+    The summary is in colour on a terminal, unless NO_COLOR is set.
 
     With --victim, each saved flip is replayed against that victim at two queries a record, and --max-success-rate,
     --min-accuracy and --min-attacked judge the replay.

@@ -20,9 +20,11 @@ from argot_cli.victims.secrets import Secrets
 
 _READY = SHARE / "dialects"
 _ANSWER_KEYS = ("scores", "label", "flagged", "prediction")
+_TEMPLATE = (str, dict, list)
+_TYPE_NAMES = {int: "a number", list: "a list", dict: "a table", str: "a string", _TEMPLATE: "a string or a table"}
 _SCHEMA: dict[str, dict[str, type | tuple[type, ...]]] = {
     "": {"batch_size": int, "labels": list, "params": dict, "headers": dict, "request": dict, "reply": dict},
-    "request": {"body": (str, dict, list), "item": (str, dict, list)},
+    "request": {"body": _TEMPLATE, "item": _TEMPLATE},
     "reply": dict.fromkeys(("results", "error", *_ANSWER_KEYS), str),
 }
 
@@ -117,7 +119,7 @@ def _check_schema(description: dict[str, Any]) -> None:
             if key not in types:
                 raise ValueError(f"unknown key {name}; the keys there are {', '.join(types)}")
             if not isinstance(value, types[key]):
-                raise ValueError(f"{name} has the wrong type ({type(value).__name__})")
+                raise ValueError(f"{name} must be {_TYPE_NAMES[types[key]]}")
     if description.get("batch_size", 1) < 1:
         raise ValueError("batch_size must be at least 1")
 

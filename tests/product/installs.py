@@ -43,7 +43,7 @@ def repository(folder):
 @pytest.fixture(scope="module", params=[wheel, repository])
 def venv(request, tmp_path_factory):
     folder, sources = tmp_path_factory.mktemp("venv"), tmp_path_factory.mktemp("sources")
-    run(sys.executable, "-m", "venv", folder)
+    run(os.environ.get("PYTHON", sys.executable), "-m", "venv", folder)
     run(folder / "bin/pip", "install", request.param(sources), cwd=folder)
     shutil.rmtree(sources)
     yield folder

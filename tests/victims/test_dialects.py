@@ -107,6 +107,7 @@ BODY = """[request]\nbody = '{"q": "{{texts}}"}'\n"""
     ("description", "message"),
     [
         ("[request", "(at end of document)"),
+        ('batch_size = "3"', "batch_size must be a number"),
         ("batchsize = 3", "unknown key batchsize"),
         ("[request]\nbody = '{\"q\": {{texts}}}'", "placeholders go in quotes"),
         ("[request]\nbody = '{}'", "needs either {{texts}}"),

@@ -1,8 +1,12 @@
+import json
+import shutil
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from argot_cli.errors import VictimError
+from argot_cli.paths import SHARE
 from argot_cli.victims.answers import FLAGGED, UNFLAGGED
 from argot_cli.victims.scoring import Scoring
 from tests.victims import toy
@@ -50,6 +54,13 @@ def test_moderation_ends_when_the_text_is_no_longer_flagged(habit, options, limi
     assert (flagged["status"], flagged["original"]["label"], flagged["label"]) == ("success", FLAGGED, UNFLAGGED)
     assert toy.categories(flagged["text"])["insult"] < limit
     assert (clean["status"], clean["reason"]) == ("skipped", "not flagged")
+
+
+def test_labels_name_the_numbered_classes_of_a_model_folder(tmp_path):
+    card = shutil.copytree(SHARE / "demo", tmp_path / "model") / "model.json"
+    card.write_text(json.dumps(json.loads(card.read_bytes()) | {"labels": ["0", "1"]}))
+    records = rank(f"onnx:{card.parent}", "--labels", "bad,good").records
+    assert [record["prediction"]["label"] for record in records[:2]] == ["good", "bad"]
 
 
 def test_a_threshold_makes_a_moderator_of_a_model_folder():

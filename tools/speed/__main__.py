@@ -11,7 +11,7 @@ import click
 
 from tools.speed import goals
 from tools.speed.bench import WORKLOADS, Bench
-from tools.speed.corpora import size_of
+from tools.speed.corpora import labels_of
 from tools.speed.measure import MeasurementError, TooSlowError
 
 GOALS: dict[str, Callable[[Bench], Iterator[goals.Row]]] = {
@@ -75,7 +75,7 @@ def _size_corpora(bench: Bench) -> dict[str, Path]:
 
 def _size_cells(bench: Bench, workload: str, corpora: Iterable[Path]) -> Iterator[list[str]]:
     def cell(corpus: Path) -> str:
-        if workload == "train" and size_of(corpus) == 1:
+        if workload == "train" and len(labels_of(corpus)) < 2:
             return "needs two labels"
         try:
             cost = bench.cost(workload, corpus, _MOST_SECONDS_A_CELL)

@@ -15,6 +15,10 @@ def size_of(corpus: Path) -> int:
     return corpus.read_bytes().count(b"\n")
 
 
+def labels_of(corpus: Path) -> set[str | None]:
+    return {entry.label for entry in read_entries(InputSpec((str(corpus),)))}
+
+
 class Corpora:
     def __init__(self, arena: Path, folder: Path) -> None:
         self._folder = folder
