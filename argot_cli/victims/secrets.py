@@ -22,7 +22,7 @@ _OPTION = re.compile(r"--[a-z][a-z_-]*|-[A-Za-z]")
 _SHORT_OPTIONS = ("-H", "-k", "-p", "-t", "-u")
 # Names such as reviews-bert-v2, and small numbers.
 _PLAIN_WORD = re.compile(r"([a-z]{1,14}|v?\d{1,4}[a-z]?)([_./:-]([a-z]{1,14}|v?\d{1,3}[a-z]?)){0,5}")
-_FILE_NAME = re.compile(r"[\w./-]+\.(py|sh|js|json|toml|onnx|bin|pt|pkl)")
+_FILE_NAME = re.compile(r"[\w./-]+\.(py|sh|js|jsonl?|toml|ya?ml|onnx|bin|pt|pkl|log|out|txt|csv|db|pid)")
 _OPAQUE_SEGMENT = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z\d]{16,}|[A-Za-z]{28,}")
 # Echoed error bodies often quote the start and the end of a key around a run of stars.
 _PARTLY_MASKED = re.compile(r"[\w-]{1,40}\*{4,}[\w-]{0,40}", re.ASCII)
@@ -92,7 +92,7 @@ class Secrets:
         if not _SENSITIVE.search(option):
             if re.fullmatch(r"\w+://\S+", word):
                 return self.public_url(word)
-            if _FILE_NAME.fullmatch(word) or (word and os.path.lexists(word)):
+            if _is_path(word):
                 return PurePath(word).name or word
             if _PLAIN_WORD.fullmatch(word) and not _SENSITIVE.search(word) and option not in _SHORT_OPTIONS:
                 return word
@@ -115,3 +115,9 @@ class Secrets:
             return text if len(text) <= limit else f"…{text[-limit:]}"
         text = " ".join(text.split())
         return text if len(text) <= limit else f"{text[:limit]}…"
+
+
+def _is_path(word: str) -> bool:
+    """A file that the victim will create counts already: its name must be the same when a run is resumed."""
+    folder = word.rpartition("/")[0]
+    return bool(_FILE_NAME.fullmatch(word)) or os.path.lexists(word) or os.path.lexists(folder)

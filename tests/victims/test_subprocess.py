@@ -161,3 +161,11 @@ def test_secrets_on_the_command_line_and_in_its_environment_are_not_shown():
 )
 def test_wrong_usage(arguments, message):
     assert message in rank(*arguments, status=2).stderr
+
+
+@pytest.mark.parametrize("log", ["Queries.log", "./Journal"])
+def test_a_run_resumes_although_its_victim_has_made_a_file_that_it_names(tmp_path, log):
+    victim, options = scripted("plain", log), ("--output", "out.jsonl", "--resume")
+    attack(victim, *options, records=REVIEWS, cwd=tmp_path)
+    assert (tmp_path / log).exists()
+    attack(victim, *options, records=REVIEWS, cwd=tmp_path)
