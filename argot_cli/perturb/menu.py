@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,49 +60,45 @@ class Menu:
     def within(self, start: int, end: int) -> "Menu":
         """The menu of a stretch of the text, with offsets that count from its start."""
         rows = slice(*self.start.searchsorted((start, end)))
-        places = self.start[rows] - start, self.end[rows] - start
-        edits = self.to[rows], self.kind[rows], self.first[rows], self.last[rows], self.cost[rows]
+        edits = self.start[rows] - start, self.end[rows] - start, self.to[rows], self.kind[rows]
         odds = Odds(*(column[rows] for column in self.odds))
-        return Menu(*places, *edits, self.similarity[rows], self.readability[rows], odds, self.vouched[rows])
+        scores = self.similarity[rows], self.readability[rows], odds, self.vouched[rows]
+        return Menu(*edits, self.first[rows], self.last[rows], self.cost[rows], *scores)
 
     def readability_of(self, rows: Iterable[int]) -> float:
         """That of the least readable of some edits that do not overlap, now that they spoil each other's context."""
+        rows = sorted(rows)
         start, end = self.start.item, self.end.item
-        crowds: list[list[int]] = []
-        for row in sorted(rows):
-            if crowds and start(row) - end(crowds[-1][-1]) <= NEAR:
-                crowds[-1].append(row)
-            else:
-                crowds.append([row])
-        return min(map(self._readability_in_crowd, crowds), default=1.0)
+        least, first = 1.0, 0
+        gaps: list[int] = []
+        for after, row in enumerate(rows, 1):
+            if after < len(rows) and (gap := start(rows[after]) - end(row)) <= NEAR:
+                gaps.append(gap)
+                continue
+            least = min(least, self._in_crowd(rows[first:after], gaps) if gaps else self.readability.item(row))
+            first, gaps = after, []
+        return least
 
-    def _readability_in_crowd(self, rows: Sequence[int]) -> float:
+    def _in_crowd(self, rows: Sequence[int], gaps: Sequence[int]) -> float:
         """Each edit loses context to its neighbours, and the doubts about all the others add to its own."""
-        if len(rows) == 1:
-            return self.readability.item(rows[0])
         alone, left_loss, right_loss = self.odds
-        against = [-alone.item(row) for row in rows]
-        carried = []
-        for place, (left, right) in enumerate(pairwise(rows)):
-            gap = self.start.item(right) - self.end.item(left)
+        odds = list(map(alone.item, rows))
+        for place, gap in enumerate(gaps):
+            left, right = rows[place], rows[place + 1]
             share = NEAR_SHARE if gap else 1
             both = CROWDING + FALSE_WORD * (not gap and is_known_pair(self.to[left][-1], self.to[right][0]))
-            against[place] += share * (both + right_loss.item(left))
-            against[place + 1] += share * (both + left_loss.item(right))
-            carried.append(CARRIED[gap])
+            odds[place] -= share * (both + right_loss.item(left))
+            odds[place + 1] -= share * (both + left_loss.item(right))
         vouched = list(map(self.vouched.item, rows))
-        own = [0.0 if trusted else math.exp(odds) for trusted, odds in zip(vouched, against, strict=True)]
-        burdens = [doubt + min(STRAIN, STRAIN_OF_DOUBT * doubt) for doubt in own]
-        from_left, from_right = _carry(burdens, carried), _carry(burdens[::-1], carried[::-1])[::-1]
-        return min(
-            self.readability.item(row) if trusted else 1 / (1 + doubt + before + after)
-            for row, trusted, doubt, before, after in zip(rows, vouched, own, from_left, from_right, strict=True)
-        )
-
-
-def _carry(doubts: Sequence[float], shares: Sequence[float]) -> list[float]:
-    """What reaches each edit of the doubts before it."""
-    reached = [0.0]
-    for doubt, share in zip(doubts, shares, strict=False):
-        reached.append((reached[-1] + doubt) * share)
-    return reached
+        doubts = [0.0 if trusted else math.exp(-sure) for trusted, sure in zip(vouched, odds, strict=True)]
+        burdens = [doubt + min(STRAIN, STRAIN_OF_DOUBT * doubt) for doubt in doubts]
+        rightwards = leftwards = 0.0
+        for place in range(1, len(rows)):
+            rightwards = (rightwards + burdens[place - 1]) * CARRIED[gaps[place - 1]]
+            leftwards = (leftwards + burdens[-place]) * CARRIED[gaps[-place]]
+            doubts[place] += rightwards
+            doubts[-1 - place] += leftwards
+        if any(vouched):
+            each = zip(rows, vouched, doubts, strict=True)
+            return min(self.readability.item(row) if trusted else 1 / (1 + doubt) for row, trusted, doubt in each)
+        return 1 / (1 + max(doubts))

@@ -24,11 +24,11 @@ from argot_cli.records.fields import with_text
 from argot_cli.text.edits import Edit, apply_edits, edit_fields
 from argot_cli.text.words import Segmenter, words_of
 
-_DRAWS_AN_EDIT = (1.8, 5, 24)
+_DRAWS_AN_EDIT = (1.5, 5, 24)
 """For the first try at a variant, and for the next ones if it falls short of its rate or repeats an earlier one."""
 _WIDE_SHARE = 0.2
 """Of draws that look first among the edits of a whole word: its shuffles and synonyms."""
-_SPARE_EDITS = 2
+_SPARE_EDITS = 1
 _CLOSE_ENOUGH = 0.8
 _CHARACTERS_AT_ONCE = 200_000
 """Of variants that wait to be written."""

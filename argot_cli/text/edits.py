@@ -17,7 +17,7 @@ class Edit(NamedTuple):
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """The text after edits that do not overlap."""
-    parts = []
+    parts: list[str] = []
     done = 0
     for start, end, to, _ in sorted(edits):
         parts += (text[done:start], to)
