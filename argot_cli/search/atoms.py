@@ -14,13 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from argot_cli.perturb.menu import Menu
-from argot_cli.search.features import Hashes, Indexes, TextFeatures, character, in_word, pair
+from argot_cli.search.features import Hashes, Indexes, TextFeatures, character, pair
+from argot_cli.search.new_words import WordChanges
 from argot_cli.search.profile import Floats
 from argot_cli.search.tactics import Tactics
 
 NOTHING, HIDDEN = 0, 1
 """The atom that pads an edit, and the one for the part of the original's margin that the victim does not show."""
-FIRST_LOST = 2
+_FIRST_LOST = 2
 
 
 class Sort(IntEnum):
@@ -32,15 +33,13 @@ class Sort(IntEnum):
     NEW_CHARACTER = 3
     NEW_PAIR = 4
     NEW_WORD = 5
-    LEFTOVER = 6
-    EDIT = 7
-    INERT = 8
+    EDIT = 6
+    """An edit's own atom, and the term for its kind of disguise."""
+    INERT = 7
 
 
 _ATOM_SORTS = np.array([Sort.INERT, Sort.CHARACTER, Sort.PAIR, Sort.WORD, Sort.NEW_CHARACTER, Sort.EDIT])
-_OWN_SORTS = np.array(
-    [Sort.NEW_PAIR, Sort.NEW_PAIR, Sort.NEW_WORD, Sort.EDIT, Sort.NEW_CHARACTER, Sort.NEW_PAIR, Sort.LEFTOVER]
-)
+_OWN_SORTS = np.array([*[Sort.NEW_PAIR] * 3, Sort.NEW_CHARACTER, Sort.EDIT, Sort.NEW_WORD, Sort.WORD])
 
 
 class Terms(NamedTuple):
@@ -62,57 +61,68 @@ class Atoms:
     recurring: Hashes
     """The characters and words that occur more than once. The last atoms stand for losing all of each."""
 
+    def deletions(self, gain: Floats) -> tuple[Indexes, Floats]:
+        """Each word's atom, and the sum of the gains of what deleting the word would lose."""
+        text, lost = self.text, gain[_FIRST_LOST:]
+        by_position = lost[: text.length] + lost[text.length : 2 * text.length]
+        words = np.arange(len(text.bounds) - 1) + text.first_word
+        return words + _FIRST_LOST, lost[words] + np.add.reduceat(by_position, text.bounds[:-1])
 
-def list_atoms(menu: Menu, rows: Indexes, text: TextFeatures, label: str, tactics: Tactics) -> Atoms:
-    length, start, end, first, last = text.length, *(c[rows] for c in (menu.start, menu.end, menu.first, menu.last))
-    word = text.word_at[start]
+
+def list_atoms(
+    menu: Menu, rows: Indexes, text: TextFeatures, words: WordChanges, label: str, tactics: Tactics
+) -> Atoms:
+    length, start, end = text.length, menu.start[rows], menu.end[rows]
     ordered = np.sort(text.hashes)
     rank = ordered.searchsorted(text.hashes)
     occurrences = ordered.searchsorted(text.hashes, "right") - rank
-    recurs = occurrences > 1
+    recurs = (occurrences > 1) & _one_of_each(rank)
     recurs[length : text.first_word] = False
-    recurring = np.flatnonzero(recurs & _chosen_one(rank))
-    characters = np.flatnonzero(_chosen_one(rank := np.sort(first).searchsorted(first)))
-    character_atom = np.empty(len(rows), np.intp)
-    character_atom[rank[characters]] = np.arange(len(characters))
+    characters, which_character = np.unique(menu.first[rows], return_inverse=True)
 
-    first_new = FIRST_LOST + len(text.hashes)
+    first_pair, first_new = _FIRST_LOST + length, _FIRST_LOST + len(text.hashes)
     first_own = first_new + len(characters)
-    first_gone = first_own + len(rows)
-    own = np.arange(first_own, first_gone)
-    pairs, words = FIRST_LOST + length, FIRST_LOST + text.first_word
-    of_edit = np.array((start, start, end, word, character_atom[rank], own, end, start))
-    of_edit += np.array([FIRST_LOST, pairs, pairs, words, first_new, 0, FIRST_LOST - 1, pairs + 1])[:, None]
+    own = np.arange(first_own, first_own + len(rows))
+    # The last two are the second character and the inner pair of an edit that replaces several characters.
+    of_edit = np.array((start, start, end, text.word_at[start], which_character, own, end, start))
+    firsts = _FIRST_LOST, first_pair, first_pair, _FIRST_LOST + text.first_word, first_new, 0
+    of_edit += np.array([*firsts, _FIRST_LOST - 1, first_pair + 1])[:, None]
     of_edit[-2:] *= end - start > 1
-    sort = _ATOM_SORTS.repeat((FIRST_LOST, length, length + 1, len(text.word_start), len(characters), len(rows)))
-    sort = np.concatenate((sort, sort[FIRST_LOST + recurring]))
-
-    offset = start - text.word_start[word]
-    before, after, longer = text.codes[start], text.codes[end + 1], first != last
-    rest = text.hashes[text.first_word + word] - text.running[end] + text.running[start]
-    new_word = rest + in_word(first, offset) + in_word(last, offset + 1) * longer
-    tags = {kind: crc32(f"{kind}/{label}".encode(errors="replace")) for kind in set(menu.kind)}
-    kind = character(np.fromiter(map(tags.__getitem__, menu.kind), np.intp, len(menu))[rows])
-    # What is left of a word of two characters is likely to be cut as a word of its own.
-    leftover = in_word(np.where(offset, before, after), 0)
-    brought = pair(before, first), pair(last, after), new_word, kind, character(last), pair(first, last), leftover
-    applies = np.ones((len(brought), len(rows)), bool)
-    applies[4:6], applies[6] = longer, (text.word_length[word] == 2) & (end - start == 1)
-    which, edit = applies.nonzero()
+    sort = _ATOM_SORTS.repeat((_FIRST_LOST, length, length + 1, len(text.bounds) - 1, len(characters), len(rows)))
+    gone_sort = sort[_FIRST_LOST:first_new][recurs]
 
     # A long text leans less on each feature, and a feature that recurs leans less on each occurrence.
     loss, gain = tactics.dilutions(length)
     lost = -loss * occurrences**-tactics.repeat_dilution
-    atom = np.concatenate((np.arange(FIRST_LOST, first_own), own[edit], np.arange(first_gone, len(sort))))
-    feature = (text.hashes, character(first[characters]), np.array(brought)[applies], text.hashes[recurring])
-    gone = -loss * tactics.groups * np.sqrt(occurrences[recurring] - 1)
-    multiple = np.concatenate((lost, np.full(len(characters) + len(edit), gain), gone))
-    term_sort = np.concatenate((sort[FIRST_LOST:first_own], _OWN_SORTS[which], sort[first_gone:]))
-    return Atoms(text, rows, of_edit, sort, Terms(atom, np.concatenate(feature), multiple, term_sort), feature[-1])
+    gone = -loss * tactics.groups * np.sqrt(occurrences[recurs] - 1)
+    edit, feature, counts = _own_features(menu, rows, text, words, label)
+    gains = np.full(len(characters) + len(edit), gain)
+    gains[len(gains) - counts[-1] :] = -loss
+    terms = Terms(
+        np.concatenate((np.arange(_FIRST_LOST, first_own), own[edit], np.arange(len(sort), len(sort) + len(gone)))),
+        np.concatenate((text.hashes, character(characters), feature, text.hashes[recurs])),
+        np.concatenate((lost, gains, gone)),
+        np.concatenate((sort[_FIRST_LOST:first_own], _OWN_SORTS.repeat(counts), gone_sort)),
+    )
+    return Atoms(text, rows, of_edit, np.concatenate((sort, gone_sort)), terms, text.hashes[recurs])
 
 
-def _chosen_one(rank: Indexes) -> NDArray[np.bool_]:
-    """True for one item of each rank."""
+def _own_features(
+    menu: Menu, rows: Indexes, text: TextFeatures, words: WordChanges, label: str
+) -> tuple[Indexes, Hashes, list[int]]:
+    """The edit and the feature of each term of the edits' own atoms, and how many there are of each of _OWN_SORTS."""
+    first, last, every = menu.first[rows], menu.last[rows], np.arange(len(rows))
+    (longer,) = (first != last).nonzero()
+    tags = {kind: crc32(f"{kind}/{label}".encode(errors="replace")) for kind in set(menu.kind)}
+    kinds = np.fromiter(map(tags.__getitem__, menu.kind), np.intp, len(menu))[rows]
+    lefts = np.concatenate((text.codes[menu.start[rows]], last, first[longer]))
+    rights = np.concatenate((first, text.codes[menu.end[rows] + 1], last[longer]))
+    features = pair(lefts, rights), character(np.concatenate((last[longer], kinds))), words.word
+    edits = [every, every, longer, longer, every, words.edit[: words.gained], words.edit[words.gained :]]
+    return np.concatenate(edits), np.concatenate(features), list(map(len, edits))
+
+
+def _one_of_each(rank: Indexes) -> NDArray[np.bool_]:
     places = np.arange(len(rank))
     chosen = np.empty(len(rank), np.intp)
     chosen[rank] = places

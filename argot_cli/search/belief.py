@@ -11,6 +11,8 @@ from argot_cli.search.features import Indexes
 from argot_cli.search.profile import Floats, Profile
 from argot_cli.search.tactics import Tactics
 
+_IS_LOSS = np.array([sort < Sort.NEW_CHARACTER for sort in Sort])
+
 
 class Forecast(NamedTuple):
     """Of how the logits differ between two texts."""
@@ -33,7 +35,6 @@ def _by_sort(tactics: Tactics) -> Floats:
         Sort.NEW_CHARACTER: (t.gain_lean, t.new_character_spread, t.own_new_spread, t.gain_doubt),
         Sort.NEW_PAIR: (t.gain_lean, t.new_pair_spread, 0, 0),
         Sort.NEW_WORD: (t.new_word_lean, t.new_word_spread, 0, 0),
-        Sort.LEFTOVER: (t.new_word_lean, t.new_word_spread, 0, 0),
         Sort.EDIT: (0, t.kind_spread, t.own_edit_spread, t.gain_doubt),
         Sort.INERT: (0, 0, 0, 0),
     }
@@ -52,7 +53,7 @@ class Belief:
         self.unit = profile.unit
         slope, spread, own_spread, doubt = _by_sort(tactics)
         loss, gain = tactics.dilutions(atoms.text.length)
-        own_spread = own_spread * self.unit * np.array([loss] * Sort.NEW_CHARACTER + [gain] * 6)
+        own_spread = own_spread * self.unit * np.where(_IS_LOSS, loss, gain)
         self._slope, self._spread = slope[atoms.terms.sort], ((spread * self.unit) ** 2)[atoms.terms.sort]
         self._own_spread, self._doubt = (own_spread**2)[atoms.sort], (2 * doubt**2)[atoms.sort]
         self._kept_mean = np.zeros((len(profile.logit_sum), len(atoms.sort)))
@@ -79,8 +80,13 @@ class Belief:
 
     def doubt_the_original(self, mean: Floats, variance: float) -> None:
         """Before any query, for an original whose logits are not all shown."""
-        self._kept_mean[:, HIDDEN] = self._prior_mean[:, HIDDEN] = self.mean[:, HIDDEN] = mean
+        self.shift(np.array([HIDDEN]), mean[:, None])
         self._own_spread[HIDDEN] = self._own_variance[HIDDEN] = self._prior_variance[HIDDEN] = variance
+
+    def shift(self, atoms: Indexes, by: Floats) -> None:
+        """Before any query, for what is known of this text from elsewhere."""
+        for mean in (self._kept_mean, self._prior_mean, self.mean):
+            mean[:, atoms] += by
 
     def forecast(self, made: set[int], undone: set[int]) -> Forecast:
         atoms = np.array([*made, *undone], np.intp)
@@ -89,6 +95,13 @@ class Belief:
         explained = self._factors[: self._queries].take(atoms, axis=1).dot(weights)
         variance = float((self._prior_variance[atoms] * weights).dot(weights) - explained.dot(explained))
         return Forecast(atoms, weights, explained, self.mean.take(atoms, axis=1).dot(weights), max(variance, 0.0))
+
+    def widen(self, forecast: Forecast, more_variance: float) -> None:
+        """Spread more doubt over a forecast's atoms, each in proportion to what it had."""
+        had = self._prior_variance[forecast.atoms]
+        more = had * (more_variance / (float((had * forecast.weights).dot(forecast.weights)) + 1e-30))
+        self._prior_variance[forecast.atoms] += more
+        self.variance[forecast.atoms] += more
 
     def update(self, forecast: Forecast, step: Floats, certainty: float) -> None:
         """Move each atom by `step` times its covariance with what was forecast, and narrow it by `certainty`."""

@@ -35,8 +35,8 @@ def in_word(codes: Indexes, offsets: Indexes | int) -> Hashes:
 class TextFeatures:
     codes: Indexes
     """The text's code points between two edge marks: position p is at p + 1."""
-    word_start: Indexes
-    word_length: Indexes
+    bounds: Indexes
+    """Where each word starts, and the last one ends."""
     word_at: Indexes
     running: Hashes
     """Before each position, the sum of the characters' parts in their words' hashes."""
@@ -54,12 +54,14 @@ class TextFeatures:
 
 
 def text_features(text: str, words: Words) -> TextFeatures:
+    return cut_features(text, np.array([word["start"] for word in words if word["end"] > word["start"]] + [len(text)]))
+
+
+def cut_features(text: str, bounds: Indexes) -> TextFeatures:
     codes = np.full(len(text) + 2, _EDGE)
     codes[1:-1] = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    bounds = np.array([word["start"] for word in words if word["end"] > word["start"]] + [len(text)])
-    word_start, word_length = bounds[:-1], bounds[1:] - bounds[:-1]
-    word_at = np.arange(len(word_start)).repeat(word_length)
+    word_at = np.arange(len(bounds) - 1).repeat(bounds[1:] - bounds[:-1])
     running = np.zeros(len(text) + 1, np.int64)
-    in_word(codes[1:-1], np.arange(len(text)) - word_start[word_at]).cumsum(out=running[1:])
-    hashes = [character(codes[1:-1]), pair(codes[:-1], codes[1:]), running[bounds[1:]] - running[word_start]]
-    return TextFeatures(codes, word_start, word_length, word_at, running, np.concatenate(hashes))
+    in_word(codes[1:-1], np.arange(len(text)) - bounds[word_at]).cumsum(out=running[1:])
+    hashes = [character(codes[1:-1]), pair(codes[:-1], codes[1:]), running[bounds[1:]] - running[bounds[:-1]]]
+    return TextFeatures(codes, bounds, word_at, running, np.concatenate(hashes))

@@ -8,6 +8,7 @@ from argot_cli.search.gauge import Gauge
 from argot_cli.search.hunt import Hunt
 from argot_cli.search.label_hunt import LabelHunt
 from argot_cli.search.moves import Moves
+from argot_cli.search.new_words import guessed, recut
 from argot_cli.search.profile import Profile
 from argot_cli.search.ranking import Words
 from argot_cli.search.survey import Survey
@@ -25,6 +26,7 @@ class GuidedSearch:
     def __init__(self, profile: Profile, gauge: Gauge, tactics: Tactics, seed: int) -> None:
         self._profile, self._gauge, self._tactics = profile, gauge, tactics
         self._jitter = np.random.default_rng(seed).standard_normal(_JITTERS)
+        self._hunts = self._queries = 0
 
     def note(self, text: str, words: Words, original: Prediction) -> None:
         logits = self._profile.logits(original, self._gauge.floor)
@@ -36,15 +38,22 @@ class GuidedSearch:
         try:
             yield from walk(trial, moves, survey, self._tactics, self._jitter).run()
         except OutOfQueriesError:
-            survey.belief.teach()
+            self._conclude(trial, survey)
             raise
+        self._conclude(trial, survey)
+
+    def _conclude(self, trial: Trial, survey: Survey) -> None:
         survey.belief.teach()
+        self._hunts += 1
+        self._queries += trial.job.queries
 
     def _prepare(self, trial: Trial) -> tuple[Moves, Survey]:
         tactics, menu = self._tactics, trial.menu
         text, rows = text_features(trial.text, trial.words), np.arange(len(menu))
         while True:
-            atoms = list_atoms(menu, rows, text, trial.goal.label, tactics)
+            exact = len(rows) <= _MOST_EDITS and self._queries >= tactics.recut_from * self._hunts
+            words = recut(menu, rows, text, trial.text) if exact else guessed(menu, rows, text)
+            atoms = list_atoms(menu, rows, text, words, trial.goal.label, tactics)
             moves, survey = Moves(menu, atoms), Survey(trial, atoms, self._profile, tactics)
             gain, _ = survey.gains()
             if len(rows) <= _MOST_EDITS:

@@ -14,7 +14,7 @@ class LabelHunt(Hunt):
     def _stride(self) -> float:
         return super()._stride() + self._tactics.label_growth * self._anchor.plan.cost
 
-    def _improves(self, point: Point, pruned: bool) -> bool:
+    def _improves(self, point: Point) -> bool:
         return not self._trial.flips
 
     def _price(self) -> float:

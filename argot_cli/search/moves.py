@@ -10,7 +10,7 @@ from argot_cli.search.features import Indexes
 from argot_cli.search.profile import Floats
 
 _CHARACTERS_A_GROUP = 25
-_NOWHERE = -1
+NOWHERE = -1
 
 
 class Move(NamedTuple):
@@ -63,15 +63,15 @@ class Moves:
             return
         rising = (self.total(gain) / self.cost).argsort()
         positions = self.position[rising]
-        best_edit = np.full(len(text.hashes), _NOWHERE)
+        best_edit = np.full(len(text.hashes), NOWHERE)
         best_edit[positions] = best_edit[text.first_word + text.word_at[positions]] = rising
         groups: list[Move] = []
         for number in promising.tolist():
-            edits = [edit for edit in best_edit[text.hashes == recurring[number]].tolist() if edit != _NOWHERE]
+            edits = [edit for edit in best_edit[text.hashes == recurring[number]].tolist() if edit != NOWHERE]
             if len(edits) > 1:
                 parts = [self.details[edit] for edit in edits]
                 atoms = {first + number}.union(*(part.atoms for part in parts))
-                group = Move([part.edits[0] for part in parts], atoms, sum(part.cost for part in parts), _NOWHERE)
+                group = Move([part.edits[0] for part in parts], atoms, sum(part.cost for part in parts), NOWHERE)
                 move = len(self.cost) + len(groups)
                 self.details[move], self.completes[move] = group, first + number
                 groups.append(group)
@@ -79,4 +79,4 @@ class Moves:
             self._group_atoms = np.array([atom for group in groups for atom in group.atoms])
             self._group_starts = np.cumsum([0] + [len(group.atoms) for group in groups[:-1]])
             self.cost = np.concatenate((self.cost, [group.cost for group in groups]))
-            self.position = np.concatenate((self.position, [_NOWHERE] * len(groups)))
+            self.position = np.concatenate((self.position, [NOWHERE] * len(groups)))

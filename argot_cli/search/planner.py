@@ -6,11 +6,12 @@ from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 from argot_cli.perturb.menu import NEAR
-from argot_cli.search.moves import Moves
+from argot_cli.search.moves import NOWHERE, Moves
 from argot_cli.search.profile import Floats
 from argot_cli.search.trial import Trial
 
 _FIRST_LOOK = 40
+_REFUSALS_A_POSITION = 4
 
 
 class Plan(NamedTuple):
@@ -37,6 +38,8 @@ class Prospects(NamedTuple):
     """Of each move, for choosing it."""
     hope: Floats
     """Of each move, for knowing when a plan is complete."""
+    mean: Floats
+    spread: Floats
     gain: Floats
     """Of each atom."""
 
@@ -51,12 +54,13 @@ class Planner:
     def plan(self, prospects: Prospects, brief: Brief) -> Plan:
         """Take moves by falling value for their cost, not counting twice what they have in common."""
         need, budget, known, novelty = brief
-        value, hope, gain = prospects
+        value, hope, _, _, gain = prospects
         ranks, details = value * self._per_cost, self._moves.details
         chosen: list[int] = []
         rows: list[int] = []
         atoms: set[int] = set()
         taken: set[int] = set()
+        refusals: list[int] = []
         cost = 0
         queue = [(ranks.item(move), move) for move in known]
         heapify(queue)
@@ -92,6 +96,9 @@ class Planner:
                 chosen.append(move)
                 atoms.add(self._moves.completes[move])
             elif cost == before:
+                refusals.append(position)
+                if refusals.count(position) == _REFUSALS_A_POSITION and position != NOWHERE:
+                    taken.add(position)
                 continue
             need -= hope.item(move) - shared
             if move not in known and (novelty := novelty - cost + before) <= 0:
@@ -109,16 +116,21 @@ class Planner:
 
     def _fit(self, rows: list[int], row: int) -> bool:
         """Add a row to those in order, unless it overlaps one or leaves the text hard to read."""
-        place = bisect_left(rows, row)
-        left = self._starts[row] - self._ends[rows[place - 1]] if place else NEAR + 1
-        right = self._starts[rows[place]] - self._ends[row] if place < len(rows) else NEAR + 1
-        if left < 0 or right < 0:
+        starts, ends, place = self._starts, self._ends, bisect_left(rows, row)
+        first, after, start, end = place, place, starts[row], ends[row]
+        if (place and ends[rows[place - 1]] > start) or (place < len(rows) and starts[rows[place]] < end):
             return False
-        if left <= NEAR or right <= NEAR:
-            first = max(place - 2, 0) if left <= NEAR else place
-            near = (*rows[first:place], row, *rows[place : place + 2 * (right <= NEAR)])
-            if (readable := self._readable.get(near)) is None:
-                readable = self._readable[near] = self._trial.readable(near)
+        # Only the chain of near edits that it would join can become harder to read.
+        while first and start - ends[rows[first - 1]] <= NEAR:
+            first -= 1
+            start = starts[rows[first]]
+        while after < len(rows) and starts[rows[after]] - end <= NEAR:
+            end = ends[rows[after]]
+            after += 1
+        if first < after:
+            chain = (*rows[first:place], row, *rows[place:after])
+            if (readable := self._readable.get(chain)) is None:
+                readable = self._readable[chain] = self._trial.readable(chain)
             if not readable:
                 return False
         rows.insert(place, row)

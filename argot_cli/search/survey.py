@@ -17,6 +17,7 @@ from argot_cli.victims.answers import Prediction
 _OFF_THE_SCALE = 40.0
 _RECENT_POINTS = 6
 _USUAL_ATOMS = 5
+_TRUST_IN_IMPORTANCE = 0.7
 
 
 class Point(NamedTuple):
@@ -65,6 +66,15 @@ class Survey:
         self.start = self.base = start
         """The original, and the last point of the search's path whose margin is known, or else the original."""
         self._recent: deque[Point] = deque(maxlen=_RECENT_POINTS)
+        importances = [word.get("importance") for word in trial.words if word["end"] > word["start"]]
+        if any(importances):
+            self._heed(atoms, np.array(importances, float))
+
+    def _heed(self, atoms: Atoms, importances: Floats) -> None:
+        """Take in what argot-rank measured, or the user wrote, of each word. NaN stands for none."""
+        words, expected = atoms.deletions(self.gains()[0])
+        surprise = np.nan_to_num(importances.clip(-_OFF_THE_SCALE, _OFF_THE_SCALE) - expected)
+        self.belief.shift(words, np.outer(self._step(_TRUST_IN_IMPORTANCE), surprise))
 
     def gains(self) -> tuple[Floats, Floats]:
         """What each atom should take off the margin, and the variance of that."""
@@ -103,6 +113,10 @@ class Survey:
             self.belief.update(forecast, self._step(-side * push / spread), push * (push + z) / variance)
             return point
         moved, variance = point.logits - origin.logits, variance + point.variance
+        # Effects have heavy tails: a great surprise means that some atom is far larger than usual.
+        if (excess := self._tactics.surprise * ((point.margin - expected) ** 2 - 2 * variance)) > 0:
+            self.belief.widen(forecast, excess)
+            variance += excess
         self.belief.update(forecast, (moved - forecast.shift) / variance, 1 / variance)
         self._recent.append(point)
         if not origin.censored:

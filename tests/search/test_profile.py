@@ -1,0 +1,93 @@
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from argot_cli.search import profile_file
+from argot_cli.search.features import character
+from argot_cli.search.profile import Profile
+from tests.commands import run
+from tests.search.support import FILLER, reviews, scan, served
+
+YESTERDAY, TODAY = reviews(60, seed=1, tail=FILLER), reviews(20, seed=2, tail=FILLER)
+
+
+@pytest.fixture
+def profile(tmp_path):
+    path = tmp_path / "scan.profile"
+    scan("plain", YESTERDAY, "--profile", path)
+    return path
+
+
+def test_a_profile_saves_queries_and_is_named_in_the_records(profile):
+    cold, warm = scan("plain", TODAY), scan("plain", TODAY, "--profile", profile)
+    assert len(warm.successes) == 20
+    assert warm.queries < cold.queries / 2
+    assert cold.attacks[0]["run"]["profile"] is None is not warm.attacks[0]["run"]["profile"]
+
+
+def test_a_profile_of_format_1_still_opens_and_helps():
+    stored = Path(__file__).with_name("format-1.profile")
+    warm = scan("plain", TODAY, "--profile", stored, "--freeze-profile")
+    assert warm.queries < scan("plain", TODAY).queries / 2
+
+
+def test_a_stale_profile_costs_queries_and_no_result(profile):
+    stale = scan("retrained", TODAY, "--profile", profile)
+    assert len(stale.successes) == len(scan("retrained", TODAY).successes) == 20
+
+
+def test_a_profile_of_other_labels_does_no_harm(profile):
+    record = {"text": "昨天那个人要求我们对他说实话", "target": "sport"}
+    assert scan("topics", [record], "--profile", profile, "--min-readability=0.5").successes
+
+
+def test_a_frozen_profile_stays_as_it_is_and_gives_the_same_scan(profile):
+    before = profile.read_bytes()
+    first, second = (scan("plain", TODAY, "--profile", profile, "--freeze-profile") for _ in range(2))
+    assert profile.read_bytes() == before
+    assert [attack["queries"] for attack in first.attacks] == [attack["queries"] for attack in second.attacks]
+
+
+def test_one_run_gives_one_file_with_no_text_in_it(profile, tmp_path):
+    scan("plain", YESTERDAY, "--profile", tmp_path / "again", "--batch-size=5")
+    assert (tmp_path / "again").read_bytes() == profile.read_bytes()
+    with np.load(profile, allow_pickle=False) as archive:
+        assert set(json.loads(archive["header"].tobytes())) == {"format", "labels", "texts", "lead_sum", "logit_sum"}
+        assert [archive[name].dtype.kind for name in archive] == ["u", "i", "f"]
+
+
+def test_shards_merge(profile, tmp_path):
+    other, merged = tmp_path / "other", tmp_path / "merged"
+    scan("topics", [{"text": "今天的球赛很精彩"}], "--profile", other)
+    merges = ("--merge-profile", other, "--merge-profile", profile)
+    run("argot-attack", "--victim", served("plain"), "--profile", merged, *merges)
+    assert profile_file.load(merged).texts == 61
+    assert scan("plain", TODAY, "--profile", merged).queries < scan("plain", TODAY).queries / 2
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: b'{"text": "x"}\n'])
+def test_a_damaged_profile_is_refused_and_kept(profile, damage):
+    profile.write_bytes(damaged := damage(profile.read_bytes()))
+    result = run("argot-attack", "--victim=demo", "--profile", profile, stdin=TODAY, status=2)
+    assert f"{profile} is not an Argot profile, or is damaged" in result.stderr
+    assert profile.read_bytes() == damaged
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "newer", "w") as archive, archive.open("header.npy", "w") as member:
+        np.save(member, np.frombuffer(b'{"format": 99}', np.uint8))
+    assert "upgrade Argot" in run("argot-attack", "--victim=demo", "--profile", tmp_path / "newer", status=2).stderr
+
+
+def test_hundreds_of_labels_keep_the_table_small_and_what_it_knew(tmp_path):
+    profile, features = Profile(), character(np.arange(0x4E00, 0x4E05))
+    profile.add_labels(["a", "b"])
+    profile.learn(features, np.ones(5), np.array([[2.0] * 5, [-2.0] * 5]))
+    profile.add_labels([f"class {number}" for number in range(300)])
+    (tmp_path / "wide").write_bytes(profile_file.dumps(profile))
+    loaded = profile_file.load(tmp_path / "wide")
+    assert loaded.table.nbytes < 50e6
+    assert loaded.look_up(features).evidence[:3].tolist() == [[2.0] * 5, [-2.0] * 5, [0.0] * 5]
