@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from argot_cli.commands.app import Decorator, command, option_group
+from argot_cli.commands.app import Decorator, NumberRange, command, option_group
 from argot_cli.commands.perturb_options import perturb_options
 from argot_cli.commands.record_options import input_options
 from argot_cli.defence.training.recipe import (
@@ -49,12 +49,12 @@ recipe_options = option_group(
         click.Choice(ADVERSARIES),
         "Learn each text disguised as well, afresh in every pass: with random edits, or with those that hurt most.",
     ),
-    _setting("--adversarial-rate", click.FloatRange(0, 1), "How much of a text those edits change.", "SHARE"),
+    _setting("--adversarial-rate", NumberRange(0, 1), "How much of a text those edits change.", "SHARE"),
     _setting(
         "--adversarial-weight",
-        click.FloatRange(0, 1, max_open=True),
-        "The disguised texts' share of the loss. More gives a hardier model, and costs accuracy.",
-        "SHARE",
+        NumberRange(0, 100),
+        "How much it counts that a disguised text scores as its original. More is hardier, and less accurate.",
+        "W",
     ),
     _setting(
         "--epochs",
@@ -63,11 +63,11 @@ recipe_options = option_group(
         "N",
     ),
     _setting("--batch-size", click.IntRange(min=1), "The texts in one step.", "N"),
-    _setting("--learning-rate", click.FloatRange(0, 1, min_open=True), "The peak learning rate.", "RATE"),
+    _setting("--learning-rate", NumberRange(0, 1, min_open=True), "The peak learning rate.", "RATE"),
     _setting(
         "--max-length", click.IntRange(min=1), "Learn from a text's first N characters. The model reads all.", "N"
     ),
-    _setting("--validation", click.FloatRange(0, 0.5), "The share of texts held out to measure accuracy.", "SHARE"),
+    _setting("--validation", NumberRange(0, 0.5), "The share of texts held out to measure accuracy.", "SHARE"),
     _setting("--seed", click.IntRange(0, 2**32 - 1), "The same seed, data and machine give the same model.", "N"),
     _setting("--device", click.STRING, "Where PyTorch trains: cpu, cuda, cuda:1, mps.", "NAME"),
 )
@@ -76,6 +76,7 @@ recipe_options = option_group(
 @command(
     "argot-train",
     ("Train a character CNN", "argot-train --output model reviews.jsonl"),
+    ("Train a hardened one", "argot-train --output hardened --pinyin --glyph --adversarial attacks reviews.jsonl"),
     (
         "Train a word LSTM from pretrained vectors",
         "argot-train -o model --unit word --network lstm --vectors zh.vec reviews.jsonl",

@@ -7,7 +7,7 @@ from argot_cli.defence.training.corpus import Example, hold_out
 from argot_cli.defence.training.export import export
 from argot_cli.defence.training.lesson import pad
 from argot_cli.defence.training.network import Network
-from argot_cli.defence.training.peaks import Peaks
+from argot_cli.defence.training.peaks import convolved_peaks
 from argot_cli.defence.training.recipe import NETWORKS, UNITS, Recipe
 from argot_cli.defence.training.vocabulary import build_vocabulary
 from argot_cli.perturb.readings import readings_of
@@ -46,7 +46,7 @@ def test_the_quick_backward_pass_gives_the_true_gradient(size):
         torch.randn(shape, dtype=torch.double, requires_grad=True) for shape in ((3, 6, 2), (4, 2, size))
     )
     absent = torch.arange(6) >= torch.tensor([[6], [1], [4]])
-    assert torch.autograd.gradcheck(Peaks.apply, (vectors, weight, absent))
+    assert torch.autograd.gradcheck(convolved_peaks, (vectors, weight, absent))
 
 
 @pytest.mark.parametrize("adversarial", [None, "variants", "attacks"])

@@ -26,7 +26,7 @@ _ROWS_AT_ONCE = 2048
 
 class Adversary(Protocol):
     def disguise(self, batch: Sequence[int], ids: Tensor, gradient: Tensor) -> list[str]:
-        """The texts with these indices, given their padded ids and the loss's gradient by token vector."""
+        """The texts with these indices, given their padded ids and the gradient away from their verdicts."""
 
 
 class Variants:
@@ -46,7 +46,7 @@ class Variants:
 
 
 class Attacks:
-    """The edits that raise the loss most. The gradient prices every edit of a text at once, for no extra pass."""
+    """The edits that sway the network most. The gradient prices every edit of a text at once, for no extra pass."""
 
     def __init__(
         self, texts: Sequence[str], perturber: Perturber, recipe: Recipe, encoder: Encoder, embedding: Embedding
@@ -108,7 +108,7 @@ class Attacks:
 
 def _products(ones: Tensor, one_rows: Tensor, others: Tensor, other_rows: Tensor) -> Tensor:
     """The dot product of each pair of rows."""
-    parts = zip(one_rows.split(_ROWS_AT_ONCE), other_rows.split(_ROWS_AT_ONCE), strict=True)
+    parts = zip(torch.split(one_rows, _ROWS_AT_ONCE), torch.split(other_rows, _ROWS_AT_ONCE), strict=True)
     return torch.cat([ones.index_select(0, one).mul_(others.index_select(0, other)).sum(1) for one, other in parts])
 
 

@@ -62,19 +62,20 @@ def _embedding(embedding: Embedding) -> Part:
 
 
 def _convolutions(body: Convolutions) -> Part:
-    """vectors -> features[1, features, tokens]"""
+    """vectors -> peaks[1, features]"""
     nodes = ["turned = Transpose (vectors)", "channels = Unsqueeze (turned, axis0)"]
     weights: dict[str, Tensor] = {}
     for index, layer in enumerate(body.layers):
         margin = layer.padding[0]
         nodes.append(f"map{index} = Conv <pads = [{margin}, {margin}]> (channels, weight{index}, bias{index})")
+        nodes.append(f"peak{index} = ReduceMax <axes = [2], keepdims = 0> (map{index})")
         weights |= {f"{name}{index}": weight for name, weight in layer.state_dict().items()}
-    maps = ", ".join(f"map{index}" for index in range(len(body.layers)))
-    return [*nodes, f"maps = Concat <axis = 1> ({maps})", "features = Relu (maps)"], weights
+    peaks = ", ".join(f"peak{index}" for index in range(len(body.layers)))
+    return [*nodes, f"joined = Concat <axis = 1> ({peaks})", "peaks = Relu (joined)"], weights
 
 
 def _recurrence(body: Recurrence) -> Part:
-    """vectors -> features[1, features, tokens]"""
+    """vectors -> peaks[1, features]"""
 
     def gates(name: str) -> Tensor:
         entry, forget, cell, output = body.lstm.state_dict()[name].chunk(4)
@@ -83,18 +84,13 @@ def _recurrence(body: Recurrence) -> Part:
     nodes = [
         "steps = Unsqueeze (vectors, axis1)",
         f"states = LSTM <hidden_size = {body.features}> (steps, inward, recurrent, biases)",
-        "forward_states = Squeeze (states, axis1)",
-        "features = Transpose <perm = [1, 2, 0]> (forward_states)",
+        "peaks = ReduceMax <axes = [0, 1], keepdims = 0> (states)",
     ]
     biases = torch.cat([gates("bias_ih_l0"), gates("bias_hh_l0")], 1)
     return nodes, {"inward": gates("weight_ih_l0"), "recurrent": gates("weight_hh_l0"), "biases": biases}
 
 
 def _head(network: Network) -> Part:
-    """features -> logits"""
-    nodes = [
-        "pooled = ReduceMax <axes = [2], keepdims = 0> (features)",
-        "row = Gemm <transB = 1> (pooled, head_weight, head_bias)",
-        "logits = Squeeze (row, axis0)",
-    ]
+    """peaks -> logits"""
+    nodes = ["row = Gemm <transB = 1> (peaks, head_weight, head_bias)", "logits = Squeeze (row, axis0)"]
     return nodes, {"head_weight": network.head.weight, "head_bias": network.head.bias}

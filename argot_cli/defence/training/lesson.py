@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, kl_div
 
 from argot_cli.defence.training.adversary import Adversary
 from argot_cli.defence.training.network import Network
@@ -39,16 +39,20 @@ class Lessons:
         return list(map(self.encoder, self.texts))
 
     def teach(self, batch: Sequence[int]) -> float:
-        """Leave the gradient for the texts with these indices in the network, and return their loss undisguised."""
+        """Leave the gradient for the texts with these indices in the network, and return their loss."""
         ids = pad([self.rows[index] for index in batch], self.recipe.device)
         truths = ids.new_tensor([self.truths[index] for index in batch])
-        weight = self.recipe.adversarial_weight if self.adversary else 0
         logits, vectors = self.network(ids)
-        vectors.retain_grad()
         loss = cross_entropy(logits, truths)
-        torch.autograd.backward((1 - weight) * loss)
         if self.adversary:
-            disguised = self.adversary.disguise(batch, ids, vectors.grad)
-            logits, _ = self.network(pad(list(map(self.encoder, disguised)), self.recipe.device))
-            torch.autograd.backward(weight * cross_entropy(logits, truths))
+            (gradient,) = torch.autograd.grad(cross_entropy(logits, logits.argmax(1)), vectors, retain_graph=True)
+            disguised = self.adversary.disguise(batch, ids, gradient)
+            swayed, _ = self.network(pad(list(map(self.encoder, disguised)), self.recipe.device))
+            loss = loss + self.recipe.adversarial_weight * _disagreement(logits, swayed)
+        torch.autograd.backward(loss)
         return loss.item()
+
+
+def _disagreement(logits: Tensor, swayed: Tensor) -> Tensor:
+    """A disguise is taught its original's scores. Teaching it the label gave a weaker model at the same accuracy."""
+    return kl_div(swayed.log_softmax(1), logits.log_softmax(1), reduction="batchmean", log_target=True)

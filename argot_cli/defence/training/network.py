@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from argot_cli.defence.training.peaks import Peaks
+from argot_cli.defence.training.peaks import convolved_peaks
 from argot_cli.defence.training.recipe import Recipe
 from argot_cli.defence.training.vocabulary import Vocabulary
 from argot_cli.victims.onnx_folder import FIRST_ID, PADDING, UNKNOWN
@@ -65,7 +65,8 @@ class Convolutions(nn.Module):
         self.features = width * len(KERNELS)
 
     def forward(self, vectors: Tensor, absent: Tensor) -> Tensor:
-        return torch.cat([Peaks.apply(vectors, layer.weight, absent) + layer.bias for layer in self.layers], 1).relu()
+        peaks = [convolved_peaks(vectors, layer.weight, absent) + layer.get_parameter("bias") for layer in self.layers]
+        return torch.cat(peaks, 1).relu()
 
 
 class Recurrence(nn.Module):

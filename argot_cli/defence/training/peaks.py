@@ -1,5 +1,6 @@
 """A convolution and its maximum over positions as one step, which trains about twice as fast as the two apart."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -7,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 
-class Peaks(torch.autograd.Function):
+class _Peaks(torch.autograd.Function):
     """Each filter's gradient passes through one window of a text, so the backward pass visits only that one."""
 
     @staticmethod
@@ -41,3 +42,6 @@ class Peaks(torch.autograd.Function):
         )
         by_vector = by_token.view_as(padded)[:, size // 2 : length - size // 2]
         return by_vector, by_weight.view(filters, size, dimensions).transpose(1, 2), None
+
+
+convolved_peaks: Callable[[Tensor, Tensor, Tensor], Tensor] = _Peaks.apply

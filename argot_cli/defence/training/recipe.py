@@ -1,10 +1,7 @@
 """Everything, the data aside, that decides what argot-train produces."""
 
-import math
 from dataclasses import dataclass
 from pathlib import Path
-
-from argot_cli.errors import UsageError
 
 UNITS = ("char", "word")
 NETWORKS = ("cnn", "lstm")
@@ -27,7 +24,7 @@ class Recipe:
     glyph: bool = False
     adversarial: str | None = None
     adversarial_rate: float = 0.15
-    adversarial_weight: float = 0.5
+    adversarial_weight: float = 1.0
     epochs: int | None = None
     batch_size: int = 64
     learning_rate: float = 0.005
@@ -35,8 +32,3 @@ class Recipe:
     validation: float = 0.05
     seed: int = 0
     device: str = "cpu"
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if isinstance(value, float) and math.isnan(value):
-                raise UsageError(f"--{name.replace('_', '-')} must be a number")
