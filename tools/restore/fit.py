@@ -61,7 +61,7 @@ def fit(rows: Scores, right: NDArray[np.bool_], seed: int) -> list[Scores]:
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=EPOCHS * -(-len(rows) // BATCH))
     for _ in range(EPOCHS):
-        for batch in torch.randperm(len(rows)).split(BATCH):
+        for batch in torch.split(torch.randperm(len(rows)), BATCH):
             optimiser.zero_grad()
             torch.autograd.backward(
                 nn.functional.binary_cross_entropy_with_logits(network(inputs[batch])[:, 0], wanted[batch])

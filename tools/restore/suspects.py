@@ -67,10 +67,10 @@ def main() -> None:
         sound, shape = np.zeros((2, len(characters)), np.float32)
         for heard in all_readings(characters[seen]):
             for other, closeness in near[heard.sound].items():
-                for original, reading in said.get(other, ()):
+                for number, reading in said.get(other, ()):
                     likeness = SAME_TONE if reading[:2] == heard[:2] else closeness
                     likeness -= 0.3 * (min(heard.share, reading.share) < RARE_READING)
-                    sound[original] = max(sound[original], likeness)
+                    sound[number] = max(sound[number], likeness)
         shape[list(looks[seen])] = list(looks[seen].values())
         originals = np.setdiff1d(
             np.flatnonzero(sound + shape), [UNKNOWN, seen, *ngrams.encode(opposed(characters[seen]))]

@@ -54,7 +54,8 @@ class Draft:
         if not changes:
             return
         starts, ends, lengths = np.array([(start, end, len(to)) for start, end, to, _ in changes]).T
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for (start, end, to, kind), owner, offset in zip(
             changes, self.owner[starts].tolist(), self.offset[starts].tolist(), strict=True
         ):

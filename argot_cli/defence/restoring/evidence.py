@@ -95,10 +95,9 @@ def _echoes(draft: Draft, guesses: Guesses) -> Scores:
     bigrams, counts = np.unique(keys(draft.owner[:-1], ids[:-1], ids[1:]), return_counts=True)
     wanted = keys(draft.owner[start, None], ones, others)
     found = bigrams.searchsorted(wanted).clip(max=len(bigrams) - 1)
-    return np.log1p(
-        counts[found].clip(max=_MOST_ECHOES) * ((bigrams[found] == wanted) & (ones != BREAK) & (others != BREAK)),
-        dtype=np.float32,
-    )
+    echoed = (bigrams[found] == wanted) & (ones != BREAK) & (others != BREAK)
+    logs: Scores = np.log1p(counts[found].clip(max=_MOST_ECHOES) * echoed, dtype=np.float32)
+    return logs
 
 
 def _describe(ngrams: Ngrams, ids: Ids, guesses: Guesses, restored: bool) -> Scores:

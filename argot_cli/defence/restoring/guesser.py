@@ -29,4 +29,5 @@ class Guesser:
         span = start[rows] << 8 | guesses["width"][rows]
         order = np.lexsort((-merits[rows], span))
         rank = np.arange(len(rows)) - span[order].searchsorted(span[order])
-        return guesses.take(rows[order[rank < MOST_FOR_A_SPAN]])
+        best: Guesses = guesses.take(rows[order[rank < MOST_FOR_A_SPAN]])
+        return best

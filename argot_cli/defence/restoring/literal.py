@@ -52,7 +52,7 @@ class CustomTable:
                     yield change
 
     def _change(self, draft: Draft, start: int, end: int) -> Edit | None:
-        """A substitute in Chinese may be meant as it stands, so it is undone only where the original is far likelier."""
+        """A substitute in Chinese may be meant as it stands, so it is undone only if the original is far likelier."""
         text = draft.text
         seen = text[start:end]
         if seen not in self._originals or not draft.editable(np.array(start), np.array(end)):

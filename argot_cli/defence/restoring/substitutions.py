@@ -89,7 +89,7 @@ class Substitutions:
     def _terms(self, ids: Ids, surroundings: Keys, at: Ids, count: int, grams: Sequence[int]) -> Scores:
         """For each place, its first suspects' gains in the given n-grams of TOUCHING, with their priors."""
         seen = ids[at]
-        tried = np.column_stack((seen, self._originals[seen, :count]))
+        tried: Ids = np.column_stack((seen, self._originals[seen, :count]))
         fits = self._unigrams.take(tried)
         for row in grams:
             keys = self._ngrams.alphabet.gram_codes[TOUCHING[row][1]].take(tried)
