@@ -20,6 +20,8 @@ from argot_cli.defence.training.recipe import (
 from argot_cli.perturb.spec import PerturbSpec
 from argot_cli.records.specs import InputSpec
 
+_COUNT = click.IntRange(1, 1_000_000)
+
 
 def _setting(flag: str, kind: Any, help: str, metavar: str | None = None) -> Decorator:
     default = getattr(Recipe, flag.removeprefix("--").replace("-", "_"))
@@ -58,15 +60,13 @@ recipe_options = option_group(
     ),
     _setting(
         "--epochs",
-        click.IntRange(min=1),
+        _COUNT,
         f"The passes over the texts: {EPOCHS}, or as many as give a small corpus {FEWEST_STEPS} steps.",
         "N",
     ),
-    _setting("--batch-size", click.IntRange(min=1), "The texts in one step.", "N"),
+    _setting("--batch-size", _COUNT, "The texts in one step.", "N"),
     _setting("--learning-rate", NumberRange(0, 1, min_open=True), "The peak learning rate.", "RATE"),
-    _setting(
-        "--max-length", click.IntRange(min=1), "Learn from a text's first N characters. The model reads all.", "N"
-    ),
+    _setting("--max-length", _COUNT, "Learn from a text's first N characters. The model reads all.", "N"),
     _setting("--validation", NumberRange(0, 0.5), "The share of texts held out to measure accuracy.", "SHARE"),
     _setting("--seed", click.IntRange(0, 2**32 - 1), "The same seed, data and machine give the same model.", "N"),
     _setting("--device", click.STRING, "Where PyTorch trains: cpu, cuda, cuda:1, mps.", "NAME"),

@@ -78,6 +78,7 @@ def test_bad_data_trains_nothing(tmp_path, stdin, fault):
     [
         (["--kinds", "all"], "need --adversarial"),
         (["--validation", "nan"], "--validation"),
+        (["--max-length", 2**64], "--max-length"),
         (["--output", f"{__file__}/model"], "cannot write to"),
     ],
 )
@@ -94,6 +95,15 @@ def test_a_device_that_is_not_there(device):
 def test_a_diverged_model_is_not_kept():
     with pytest.raises(ArgotError, match="diverged"):
         trained(learning_rate=1e30)
+
+
+def test_a_batch_too_large_for_the_memory_names_the_fix(tmp_path):
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_DATA, (2**32, 2**32))
+
+    records = [{"text": "好" * 1000, "label": number % 2} for number in range(500)]
+    options = ["--dimensions", 4096, "--batch-size", 500]
+    assert "lower --batch-size" in train(tmp_path, *options, stdin=records, status=1, preexec_fn=limit_memory).stderr
 
 
 def test_without_pytorch_the_message_names_the_extra(tmp_path):

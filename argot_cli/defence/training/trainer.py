@@ -1,6 +1,7 @@
 """From labelled texts to a model's card and graph."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 
 import torch
@@ -14,7 +15,7 @@ from argot_cli.defence.training.lesson import Lessons
 from argot_cli.defence.training.network import Network
 from argot_cli.defence.training.recipe import Recipe
 from argot_cli.defence.training.vocabulary import build_vocabulary
-from argot_cli.errors import UsageError
+from argot_cli.errors import ArgotError, UsageError
 from argot_cli.perturb.spec import PerturbSpec
 from argot_cli.victims.onnx import Model
 from argot_cli.victims.onnx_folder import Card
@@ -35,7 +36,8 @@ def train(examples: Sequence[Example], recipe: Recipe, perturbing: PerturbSpec) 
         adversary = Variants(texts, perturbing.load(), recipe)
     elif recipe.adversarial == "attacks":
         adversary = Attacks(texts, perturbing.load(), recipe, encoder, network.embedding)
-    fit(Lessons(network, encoder, texts, [labels.index(example.label) for example in learned], recipe, adversary))
+    with _memory_explained():
+        fit(Lessons(network, encoder, texts, [labels.index(example.label) for example in learned], recipe, adversary))
 
     settings = asdict(recipe) | {"epochs": epochs_for(len(texts), recipe)}
     if recipe.vectors:
@@ -47,6 +49,17 @@ def train(examples: Sequence[Example], recipe: Recipe, perturbing: PerturbSpec) 
     model = Model(card, graph)
     accuracy = sum(model(example.text).label == example.label for example in held) / len(held) if held else None
     return replace(card, training=training | {"accuracy": accuracy}), graph
+
+
+@contextmanager
+def _memory_explained() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        # On a CPU, PyTorch has no narrower class for it.
+        if "memory" not in str(error):
+            raise
+        raise ArgotError("out of memory; lower --batch-size, --max-length, --dimensions or --width") from None
 
 
 def _check_device(name: str) -> None:
