@@ -10,17 +10,23 @@ from argot_cli.search.moves import NOWHERE, Moves
 from argot_cli.search.planner import Brief, Plan, Planner, Prospects
 from argot_cli.search.profile import Floats
 from argot_cli.search.survey import Outlook, Point, Survey
-from argot_cli.search.tactics import Tactics
+from argot_cli.search.tactics import USUAL_LENGTH, Tactics
 from argot_cli.search.trial import Trial
 from argot_cli.victims.jobs import Conversation
 
 _USUAL_SIMILARITY = 0.8
-_SPARE_DRAFTS = 5
-_VAIN_UNDOINGS = 3
 _PROGRESS = 0.1
+"""The fall in the margin that counts as progress."""
+_SPARE_DRAFTS = 5
+_WORTHLESS_DRAFTS = 3
+_VAIN_UNDOINGS = 3
+_STALLS_TO_SWEEP = 6
+_STALLS_A_ROUND = 12
+"""Over a round, a short text's plans change less and less; and the first round heeds how far the victim reads."""
 _UNREAD = 0.02
 """What is left of a move's value where the victim seems not to read."""
-_STALLS_TO_REREAD = 12
+_ARTICLE = 200
+"""The length past which a query's price falls, since no query could save much of so long a text."""
 
 Attempt = tuple[Plan, Outlook]
 
@@ -32,22 +38,21 @@ class Hunt:
         self._trial, self._moves, self._survey, self._tactics, self._jitter = trial, moves, survey, tactics, jitter
         self._planner = Planner(trial, moves)
         self._unit = survey.belief.unit
-        self._small = self._unit * tactics.dilutions(len(trial.text))[0]
-        """The unit of one edit's effect."""
-        self._brevity = min(tactics.usual_length / len(trial.text), 1)
+        self._edit_unit = self._unit * tactics.dilutions(len(trial.text))[0]
+        self._brevity = min(USUAL_LENGTH / len(trial.text), 1)
         self._taste = np.zeros(len(moves.cost))
         self._taste[: len(moves.rows)] = trial.menu.similarity[moves.rows] - _USUAL_SIMILARITY
-        self._taste *= tactics.taste * self._small * self._brevity
-        self._anchor = survey.start
-        self._lowest_margin = survey.start.margin
+        self._taste *= tactics.taste * self._edit_unit * self._brevity
+        self._anchor, self._lowest_margin = survey.start, survey.start.margin
         self._tried: set[frozenset[int]] = {frozenset()}
         self._rows_tried: set[int] = set()
         self._stalls = self._vain_undoings = 0
         self._draw = len(trial.text)
 
     def run(self) -> Conversation[None]:
-        while (brief := self._brief()) is not None:
+        while (brief := self._shrinking() if self._trial.flips else self._growing()) is not None:
             prospects = self._prospects()
+            # A plan starts from the original, so it has to regain what the base has gained.
             brief = brief._replace(need=brief.need + sum(map(prospects.gain.item, self._survey.base.plan.atoms)))
             undoing = self._undoing(prospects, brief)
             attempts = [undoing] if undoing else list(self._ventures(prospects, brief))
@@ -58,90 +63,74 @@ class Hunt:
                 continue
             predictions = yield from self._trial.ask([plan.rows for plan, _ in attempts])
             for number, ((plan, outlook), prediction) in enumerate(zip(attempts, predictions, strict=False)):
-                outlook = self._survey.outlook(plan) if number else outlook
                 self._vain_undoings = (self._vain_undoings + 1) * bool(undoing)
+                outlook = self._survey.outlook(plan) if number else outlook
                 self._consider(self._survey.observe(plan, prediction, outlook))
 
-    def _brief(self) -> Brief | None:
-        """What the next plans are to do, or None if the search is over."""
-        trial, tactics, anchor = self._trial, self._tactics, self._anchor
-        need = self._survey.base.margin + tactics.overshoot * self._unit + trial.gauge.clearance
-        stride = self._stride()
-        if trial.flips:
-            best = trial.flips[-1].distance
-            budget = min(best - max(1, int(tactics.gulp * best / (1 + self._stalls))), trial.max_distance)
-            if budget < 1 or not tactics.shrinking:
-                return None
-        elif self._gives_up():
-            return None
-        else:
-            need += tactics.push * self._stalls * self._unit
-            stride += tactics.urge * self._stalls
-            budget = max(1, min(trial.max_distance, int(anchor.plan.cost + stride)))
-        return Brief(need, budget, anchor.plan.moves, stride * (1 + tactics.exchange * self._brevity))
-
-    def _stride(self) -> float:
-        tactics = self._tactics
-        return float(tactics.stride * self._brevity**-tactics.stride_power + tactics.growth * self._anchor.plan.cost)
-
-    def _gives_up(self) -> bool:
-        """The nearer the goal, the more queries may bring no progress."""
+    def _growing(self) -> Brief | None:
         tactics = self._tactics
         distance = 0 if self._anchor.censored else max(self._lowest_margin, 0) / self._unit
-        patience = tactics.patience * self._brevity**-tactics.patience_power / (1 + tactics.despair * distance)
-        return bool(self._stalls > patience and (self._stalls > 2 * patience or not self._untouched().any()))
+        patience = tactics.patience * self._brevity**-0.6 / (1 + tactics.despair * distance)
+        if self._stalls > patience and (self._stalls > 2 * patience or not self._untouched().any()):
+            return None
+        stride = self._stride() + 0.1 * self._stalls * (1 - self._brevity)
+        budget = max(1, min(self._trial.max_distance, int(self._anchor.plan.cost + stride)))
+        return self._brief(tactics.overshoot + tactics.push * self._stalls, budget, stride)
+
+    def _shrinking(self) -> Brief | None:
+        tactics, best = self._tactics, self._trial.flips[-1].distance
+        budget = min(best - max(1, int(tactics.gulp * best / (1 + self._stalls))), self._trial.max_distance)
+        return self._brief(tactics.overshoot, budget, self._stride()) if budget and tactics.shrinking else None
+
+    def _brief(self, overshoot: float, budget: int, stride: float) -> Brief:
+        need = self._survey.base.margin + overshoot * self._unit + self._trial.gauge.clearance
+        care = 1 + 0.3 * self._brevity * (self._stalls % _STALLS_A_ROUND)
+        novelty = stride * (1 + self._tactics.exchange * self._brevity) / care
+        return Brief(need, budget, self._anchor.plan.moves, novelty)
+
+    def _stride(self) -> float:
+        return float(self._tactics.stride * self._brevity**-0.3 + self._tactics.growth * self._anchor.plan.cost)
+
+    def _prospects(self) -> Prospects:
+        tactics, (gain, variance) = self._tactics, self._survey.gains()
+        mean, spread = self._moves.total(gain), np.sqrt(abs(self._moves.total(variance)))
+        value = mean + tactics.optimism * self._brevity**0.4 * spread + self._taste
+        if self._stalls > _STALLS_TO_SWEEP and not self._trial.flips:
+            value += self._untouched() * (tactics.curiosity * (self._stalls - _STALLS_TO_SWEEP) * self._edit_unit)
+        if self._anchor.plan.moves:
+            known = np.array([*self._anchor.plan.moves])
+            value[known] = mean[known] + (tactics.caution * spread[known] + tactics.loyalty * self._edit_unit)
+        if (reach := self._trial.gauge.reach) < len(self._trial.text) and self._stalls < _STALLS_A_ROUND:
+            value[self._moves.position > reach] *= _UNREAD
+        return Prospects(value, mean, spread, tactics.hope, gain)
 
     def _untouched(self) -> NDArray[np.bool_]:
         """Which moves are at a position that no query has changed. The profile may be wrong about them."""
         touched = np.zeros(len(self._trial.text) + 1, bool)
-        touched[self._trial.menu.start[list(self._rows_tried)]] = touched[NOWHERE] = True
+        touched[self._trial.menu.start[[*self._rows_tried]]] = touched[NOWHERE] = True
         return np.logical_not(touched[self._moves.position])
 
-    def _toll(self) -> float:
-        """The margin that a character of change must earn: a share of what the anchor's earn on average."""
-        anchor, tactics = self._anchor, self._tactics
-        rate = max(self._survey.start.margin - anchor.margin, 0) / max(anchor.plan.cost, 1)
-        return rate * (tactics.toll if self._trial.flips else tactics.early_toll / (1 + 0.1 * self._stalls))
-
-    def _prospects(self) -> Prospects:
-        tactics = self._tactics
-        gain, variance = self._survey.gains()
-        mean, spread = self._moves.total(gain), np.sqrt(abs(self._moves.total(variance)))
-        optimism = tactics.optimism * self._brevity**tactics.optimism_power + tactics.restlessness * self._stalls
-        value = mean + optimism * spread + self._taste
-        if self._stalls > tactics.stalls_to_sweep and not self._trial.flips:
-            value += self._untouched() * (tactics.curiosity * (self._stalls - tactics.stalls_to_sweep) * self._small)
-        if known := list(self._anchor.plan.moves):
-            members = np.array(known)
-            value[members] = mean[members] + (tactics.caution * spread[members] + tactics.loyalty * self._small)
-        if (reach := self._trial.gauge.reach) < len(self._trial.text) and self._stalls < _STALLS_TO_REREAD:
-            value[self._moves.position > reach] *= _UNREAD
-        return Prospects(value, mean + tactics.hope * spread, mean, spread, gain)
-
     def _undoing(self, prospects: Prospects, brief: Brief) -> Attempt | None:
-        """If many of the anchor's edits seem idle, the anchor without half of them."""
-        anchor, tactics = self._anchor, self._tactics
-        many = tactics.clutter * self._stride()
-        if anchor.censored or not many <= anchor.plan.cost <= brief.budget or self._vain_undoings >= _VAIN_UNDOINGS:
+        """If a stride's worth of the anchor's edits seem idle, the anchor without half of them."""
+        plan, many = self._anchor.plan, self._stride()
+        if self._anchor.censored or not many <= plan.cost <= brief.budget or self._vain_undoings >= _VAIN_UNDOINGS:
             return None
-        edits = np.array([move for move in anchor.plan.moves if move not in self._moves.completes])
+        edits = np.array([move for move in plan.moves if move not in self._moves.completes])
         costs = self._moves.cost[edits]
         if (idle := int(costs.dot(prospects.mean[edits] < self._toll() * costs))) < many:
             return None
-        return self._attempt(
-            self._planner.plan(prospects, Brief(math.inf, anchor.plan.cost - idle // 2, brief.known, 0))
-        )
+        return self._attempt(self._planner.plan(prospects, Brief(math.inf, plan.cost - idle // 2, plan.moves, 0)))
 
     def _ventures(self, prospects: Prospects, brief: Brief) -> Iterator[Attempt]:
-        """Plans with new moves. A long search tries several at a time, to fill the victim's batches."""
+        """Plans that may have new moves. A long search tries several at a time, to fill the victim's batches."""
         wanted, flips = 1 + len(self._tried) // self._tactics.queries_a_lane, self._trial.flips
         found: set[frozenset[int]] = set()
         for draft in range(wanted + _SPARE_DRAFTS):
             plan = self._planner.plan(self._shaken(prospects, min(draft, 2 + draft - len(found))), brief)
             if plan.moves in found or not (attempt := self._attempt(plan)):
-                brief = brief._replace(need=brief.need + (0 if flips else 0.3 * self._unit))
+                brief = brief._replace(need=brief.need + (0 if flips else 3 * _PROGRESS * self._unit))
             elif flips and self._worth(*attempt) < self._price():
-                if draft >= self._tactics.redrafts:
+                if draft >= _WORTHLESS_DRAFTS:
                     return
                 brief = brief._replace(budget=(brief.budget + flips[-1].distance) // 2)
             else:
@@ -156,26 +145,32 @@ class Hunt:
     def _shaken(self, prospects: Prospects, strength: int) -> Prospects:
         if not strength:
             return prospects
-        spread = prospects.spread
-        self._draw = (self._draw * 31 + 7919) % (len(self._jitter) - len(spread))
-        jitter = self._jitter[self._draw : self._draw + len(spread)] * (self._tactics.heat * strength)
-        return prospects._replace(value=prospects.value + jitter * (spread + 0.05 * self._small))
+        count = len(prospects.value)
+        self._draw = (self._draw * 31 + 7919) % (len(self._jitter) - count)
+        jitter = self._jitter[self._draw : self._draw + count] * (self._tactics.heat * strength)
+        return prospects._replace(value=prospects.value + jitter * (prospects.spread + 0.05 * self._edit_unit))
 
     def _worth(self, plan: Plan, outlook: Outlook) -> float:
         """The perturbation that a plan can be expected to save."""
         trial, tactics = self._trial, self._tactics
-        chance = outlook.chance_below(-trial.gauge.clearance) + tactics.long_shot
-        # New moves are picked for looking good, so they look better than they are; the more so after many misses.
+        chance = (outlook.chance_below(-trial.gauge.clearance) + tactics.long_shot) / (
+            1 + tactics.tiring * self._stalls
+        )
         if not plan.moves <= self._anchor.plan.moves:
             chance *= tactics.new_discount
-        return chance / (1 + tactics.tiring * self._stalls) * (trial.flips[-1].distance - plan.cost) / len(trial.text)
+        return chance * (trial.flips[-1].distance - plan.cost) / len(trial.text)
 
     def _price(self) -> float:
-        return float(
-            self._tactics.price * min(self._tactics.article / len(self._trial.text), 1) ** self._tactics.price_power
-        )
+        return float(self._tactics.price * min(_ARTICLE / len(self._trial.text), 1) ** 1.5)
+
+    def _toll(self) -> float:
+        """The margin that a character of change must earn."""
+        anchor, tactics = self._anchor, self._tactics
+        rate = max(self._survey.start.margin - anchor.margin, 0) / max(anchor.plan.cost, 1)
+        return rate * (tactics.toll if self._trial.flips else tactics.early_toll / (1 + 0.1 * self._stalls))
 
     def _consider(self, point: Point) -> None:
+        """Take a tried plan as the anchor, if it is the smallest flip or an improvement."""
         flips = self._trial.flips
         self._tried.add(point.plan.moves)
         self._rows_tried.update(point.plan.rows)

@@ -32,16 +32,16 @@ class Brief(NamedTuple):
 
 
 class Prospects(NamedTuple):
-    """What moves should take off the margin."""
+    """What each move should take off the margin."""
 
     value: Floats
-    """Of each move, for choosing it."""
-    hope: Floats
-    """Of each move, for knowing when a plan is complete."""
+    """For choosing it."""
     mean: Floats
     spread: Floats
+    hope: float
+    """How much of its spread counts towards a plan's need."""
     gain: Floats
-    """Of each atom."""
+    """The mean of each atom."""
 
 
 class Planner:
@@ -54,7 +54,7 @@ class Planner:
     def plan(self, prospects: Prospects, brief: Brief) -> Plan:
         """Take moves by falling value for their cost, not counting twice what they have in common."""
         need, budget, known, novelty = brief
-        value, hope, _, _, gain = prospects
+        value, mean, spread, hope, gain = prospects
         ranks, details = value * self._per_cost, self._moves.details
         chosen: list[int] = []
         rows: list[int] = []
@@ -74,9 +74,10 @@ class Planner:
             if rank >= 0 and chosen:
                 break
             edits, own_atoms, own_cost, position = details[move]
+            if position in taken or (novelty <= 0 and move not in known):
+                continue
             # A single edit is allowed whatever the limit, but cannot beat a flip that is within it.
-            exempt = not chosen and len(edits) == 1 and not self._trial.flips
-            if position in taken or (cost + own_cost > budget and not exempt) or (novelty <= 0 and move not in known):
+            if cost + own_cost > budget and (chosen or len(edits) > 1 or self._trial.flips):
                 continue
             shared = 0.0
             if not atoms.isdisjoint(own_atoms):
@@ -87,10 +88,10 @@ class Planner:
             before = cost
             for edit, row in edits:
                 if self._fit(rows, row):
-                    _, edit_atoms, edit_cost, position = details[edit]
+                    _, edit_atoms, edit_cost, place = details[edit]
                     chosen.append(edit)
                     atoms |= edit_atoms
-                    taken.add(position)
+                    taken.add(place)
                     cost += edit_cost
             if len(edits) > 1 and (cost > before or move in known) and chosen:
                 chosen.append(move)
@@ -100,7 +101,7 @@ class Planner:
                 if refusals.count(position) == _REFUSALS_A_POSITION and position != NOWHERE:
                     taken.add(position)
                 continue
-            need -= hope.item(move) - shared
+            need -= mean.item(move) + hope * spread.item(move) - shared
             if move not in known and (novelty := novelty - cost + before) <= 0:
                 outsider = None
         return Plan(frozenset(chosen), atoms, rows, cost)

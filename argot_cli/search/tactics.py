@@ -1,20 +1,24 @@
-"""The guided search's dials."""
+"""The guided search's dials.
 
-from dataclasses import dataclass
+Margins and effects are in log-odds, for a victim whose usual lead is 4 and a text of the usual length; both are scaled
+to the victim and the text at hand. Costs are in characters. A stall is a query that brings no progress.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+USUAL_LENGTH = 60
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Tactics:
-    usual_length: float = 60
-    loss_dilution: float = 0.52
-    gain_dilution: float = 0.31
-    repeat_dilution: float = 0.37
-    groups: float = 0.91
-    least_group_gain: float = 0.1
+    # What is expected of a feature before any attack (belief.py).
     loss_lean: float = 0.11
+    """How much of the lean of the originals that have a feature is lost with it."""
     gain_lean: float = 0.14
     new_word_lean: float = 0.12
-    lean_texts: float = 18.0
+    lean_texts: float = 18
+    """The number of originals at which their lean is half trusted."""
     lean_doubt: float = 0.55
     character_spread: float = 0.21
     pair_spread: float = 0.19
@@ -23,64 +27,130 @@ class Tactics:
     new_pair_spread: float = 0.11
     new_word_spread: float = 0.2
     kind_spread: float = 0.1
+
+    # How far an atom's effect in one text strays from its features': by a fixed spread, and by a share of its mean.
     own_loss_spread: float = 0.11
     own_word_spread: float = 0.13
-    own_new_spread: float = 0.087
+    own_new_spread: float = 0.09
     own_edit_spread: float = 0.15
-    loss_doubt: float = 0.71
+    loss_doubt: float = 0.7
     gain_doubt: float = 0.52
-    noise: float = 0.081
-    relative_noise: float = 0.23
-    hidden_spread: float = 2.0
-    label_noise: float = 0.5
-    episode: int = 24
-    memory: float = 0.5
-    learning: bool = True
-    shrinking: bool = True
-    dud: float = 0.25
-    dud_floor: float = 0.2
-    revival: float = 0.3
 
-    optimism: float = 0.49
-    optimism_power: float = 0.4
-    restlessness: float = 0.0093
+    # How features add up in a text (atoms.py).
+    loss_dilution: float = 0.5
+    """The power of a text's length by which a lost feature's effect falls."""
+    gain_dilution: float = 0.3
+    repeat_dilution: float = 0.37
+    groups: float = 0.9
+    """What losing the last occurrence of a feature is worth besides. 0 turns group moves off."""
     recut_from: float = 14
-    stalls_to_sweep: int = 6
-    curiosity: float = 0.03
+    """The run's mean queries a text from which segmenting every edit is worth its time (new_words.py)."""
+
+    # Reading the victim's answers (survey.py, belief.py).
+    learning: bool = True
+    """Whether one text's queries teach the profile."""
+    noise: float = 0.08
+    relative_noise: float = 0.23
+    label_noise: float = 0.5
+    hidden_spread: float = 2.0
+    """Of the part of the original's margin that is not shown."""
     surprise: float = 0.4
-    caution: float = 0.72
-    loyalty: float = 0.089
-    taste: float = 0.23
-    stride: float = 3.5
-    stride_power: float = 0.3
-    growth: float = 0.22
-    urge: float = 0.1
-    exchange: float = 0.28
-    overshoot: float = 0.12
+    dud: float = 0.25
+    """A response under this share of the expected one marks its atoms as idle."""
+    dud_floor: float = 0.2
+    episode: int = 24
+    memory: float = 0.55
+    """The share of a text's own effects that outlasts an episode."""
+    revival: float = 0.35
+    """The share by which idle atoms recover in an episode."""
+
+    # Valuing a move: its mean, and so many of its spreads (hunt.py).
+    optimism: float = 0.7
+    """For a new move. A long text has so many that it gets less."""
+    caution: float = 0.85
+    """For one of the anchor's, which gets `loyalty` too."""
+    loyalty: float = 0.09
     hope: float = 0.24
-    push: float = 0.05
+    """For counting towards the goal."""
+    taste: float = 0.23
+    """For each unit of similarity: of two moves that do as well, the easier to read is tried first."""
+    curiosity: float = 0.02
+    """For a position that no query has changed, and each stall."""
     heat: float = 0.24
-    price: float = 0.0005
-    price_power: float = 1.5
-    article: float = 200
-    gulp: float = 0.18
-    tiring: float = 0.15
-    new_discount: float = 0.5
-    redrafts: int = 3
-    long_shot: float = 0.0
-    patience: float = 150
-    patience_power: float = 0.2
-    despair: float = 1.0
-    toll: float = 0.67
-    early_toll: float = 0.25
-    clutter: float = 0.99
-    queries_a_lane: int = 60
+    """Of the jitter that gives another plan when the best has been tried."""
+
+    # Growing a plan.
+    stride: float = 3.5
+    growth: float = 0.22
+    """The share of the anchor's cost that the stride grows by."""
     label_growth: float = 0.5
+    """More of the same, for a victim that shows only labels."""
+    exchange: float = 0.28
+    """The share of a stride that may replace the anchor's moves besides."""
+    overshoot: float = 0.12
+    """How far past the boundary a plan aims, and `push` more for each stall."""
+    push: float = 0.05
+    patience: float = 150
+    """The stalls after which a search that is near the goal gives up. A long text gets more."""
+    despair: float = 1.0
+    """How fast patience falls with the margin that is left."""
+
+    # Shrinking it.
+    shrinking: bool = True
+    toll: float = 0.67
+    """The share of the anchor's gain a character that a character of change must earn; `early_toll` before a flip."""
+    early_toll: float = 0.25
+    gulp: float = 0.18
+    """The share of a flip's cost that the next plan tries to save."""
+    price: float = 0.0004
+    """The perturbation that a query must be expected to save."""
     label_discount: float = 0.3
+    new_discount: float = 0.5
+    """On the chance of a plan with new moves, which were picked for looking good."""
+    tiring: float = 0.15
+    """How fast stalls lower every chance."""
+    long_shot: float = 0.0
+    """Added to every chance, for what the belief gets wrong."""
+    thrift: float = 1.0
+    """How much of what an experienced profile saves is taken in queries, and not in perturbation."""
+    queries_a_lane: int = 60
+    """After each so many queries, a text tries one more plan at a time."""
 
     def dilutions(self, length: int) -> tuple[float, float]:
-        brevity = self.usual_length / length
+        """The factors on a lost feature's effect, and on a gained one's."""
+        brevity = USUAL_LENGTH / length
         return brevity**self.loss_dilution, brevity**self.gain_dilution
 
 
-EFFORTS = {"normal": Tactics(), "thorough": Tactics(price=0.00002, patience=600, long_shot=0.03, redrafts=5)}
+@cache
+def seasoned(tactics: Tactics, tenths: int) -> Tactics:
+    """For a profile that knows so many tenths of what there is to know: explore less, and stop sooner."""
+    share = tactics.thrift * tenths / 10
+    return replace(
+        tactics,
+        price=tactics.price * (1 + 4 * share),
+        optimism=tactics.optimism * (1 - share / 2),
+        hope=tactics.hope * (1 - share),
+        stride=tactics.stride * (1 + 0.7 * share),
+    )
+
+
+EFFORTS = {
+    "normal": Tactics(),
+    "thorough": Tactics(
+        recut_from=0,
+        memory=0.75,
+        revival=0.55,
+        optimism=1.4,
+        caution=1.3,
+        heat=0.45,
+        patience=400,
+        despair=0.5,
+        price=0.0005,
+        new_discount=1,
+        tiring=0.05,
+        long_shot=0.2,
+        thrift=0,
+        queries_a_lane=100,
+    ),
+}

@@ -16,7 +16,8 @@ from argot_cli.victims.jobs import Ask, BudgetError, Job, OutOfQueriesError
 
 AnyJob = TypeVar("AnyJob", bound=Job)
 
-_FIRST_WINDOW = 32
+_SMALLEST_WINDOW = 32
+_WINDOW_GROWTH = 6000
 _READ_AHEAD = 4
 """Windows of records that are open before their turn in the window: their first answers are known early."""
 _HELD_BACK = 16
@@ -54,7 +55,7 @@ class _Run(Generic[AnyJob]):
         self._turns: deque[tuple[Job, list[Ticket]]] = deque()
         self._waiting: deque[Job] = deque()
         self._seated: set[Job] = set()
-        self._seats_taken = self._open_size = self._unfinished_size = 0
+        self._seats_taken = self._admitted_size = self._open_size = self._unfinished_size = 0
         self._finished = self._finished_queries = self._awaited = 0
         self._failed_batches: set[Batch] = set()
         self._halt: ArgotError | None = None
@@ -93,6 +94,7 @@ class _Run(Generic[AnyJob]):
         self._open_size += job.size
         if job.steps is not None:
             self._unfinished_size += job.size
+            self._admitted_size += job.size
             self._step(job, None)
         job.seconds += time.perf_counter() - began
         return True
@@ -107,8 +109,8 @@ class _Run(Generic[AnyJob]):
         return unfinished * likely <= self._driver.max_total_queries - self._batcher.queries
 
     def _seat(self) -> None:
-        # The window starts small, so that most records begin with what the first ones taught.
-        seats = min(self._driver.window, max(_FIRST_WINDOW, self._finished // 8))
+        # A small corpus gets a small window, so that most records begin with what the first ones taught.
+        seats = min(self._driver.window, max(_SMALLEST_WINDOW, self._admitted_size**2 // _WINDOW_GROWTH))
         while self._waiting and self._seats_taken < seats:
             job = self._waiting.popleft()
             self._seated.add(job)
