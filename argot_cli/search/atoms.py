@@ -38,15 +38,15 @@ class Sort(IntEnum):
     INERT = 7
 
 
-_ATOM_SORTS = np.array([Sort.INERT, Sort.CHARACTER, Sort.PAIR, Sort.WORD, Sort.NEW_CHARACTER, Sort.EDIT])
-_OWN_SORTS = np.array([*[Sort.NEW_PAIR] * 3, Sort.NEW_CHARACTER, Sort.EDIT, Sort.NEW_WORD, Sort.WORD])
+_ATOM_SORTS = np.array([Sort.INERT, Sort.CHARACTER, Sort.PAIR, Sort.WORD, Sort.NEW_CHARACTER, Sort.EDIT], np.int8)
+_OWN_SORTS = np.array([*[Sort.NEW_PAIR] * 3, Sort.NEW_CHARACTER, Sort.EDIT, Sort.NEW_WORD, Sort.WORD], np.int8)
 
 
 class Terms(NamedTuple):
-    atom: Indexes
+    atom: NDArray[np.int32]
     feature: Hashes
     multiple: Floats
-    sort: Indexes
+    sort: NDArray[np.int8]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ class Atoms:
     """The edits, as rows of the menu."""
     of_edit: Indexes
     """A column for each edit."""
-    sort: Indexes
+    sort: NDArray[np.int8]
     terms: Terms
     recurring: Hashes
     """The characters and words that occur more than once. The last atoms stand for losing all of each."""
@@ -99,9 +99,11 @@ def list_atoms(
     gains = np.full(len(characters) + len(edit), gain)
     gains[len(gains) - counts[-1] :] = -loss
     terms = Terms(
-        np.concatenate((np.arange(_FIRST_LOST, first_own), own[edit], np.arange(len(sort), len(sort) + len(gone)))),
+        np.concatenate(
+            (np.arange(_FIRST_LOST, first_own), own[edit], len(sort) + np.arange(len(gone))), dtype=np.int32
+        ),
         np.concatenate((text.hashes, character(characters), feature, text.hashes[recurs])),
-        np.concatenate((lost, gains, gone)),
+        np.concatenate((lost, gains, gone), dtype=np.float32),
         np.concatenate((sort[_FIRST_LOST:first_own], _OWN_SORTS.repeat(counts), gone_sort)),
     )
     return Atoms(text, rows, of_edit, np.concatenate((sort, gone_sort)), terms, text.hashes[recurs])

@@ -11,11 +11,12 @@ from argot_cli.records.entry import Entry
 from argot_cli.search.gauge import Gauge
 from argot_cli.search.goal import Goal
 from argot_cli.search.guided import GuidedSearch
+from argot_cli.search.menu_queue import MenuQueue
 from argot_cli.search.paper import PaperSearch
 from argot_cli.search.profile import Profile
 from argot_cli.search.ranking import checked_importance, prediction_fields
 from argot_cli.search.settings import SearchSettings
-from argot_cli.search.tactics import EFFORTS, Tactics
+from argot_cli.search.tactics import EFFORTS
 from argot_cli.search.trial import Search, Trial
 from argot_cli.text.edits import edit_fields
 from argot_cli.text.words import Segmenter, words_of
@@ -48,10 +49,10 @@ class Attacker:
         label_map: LabelMap | None = None,
         max_total_queries: int | None = None,
         stamp: dict[str, Any] | None = None,
-        tactics: Tactics | None = None,
     ) -> None:
         self._driver = Driver(victim, settings.window, max_total_queries)
         self._perturber = perturber
+        self._menus = MenuQueue(perturber)
         self._segmenter = segmenter
         self._settings = settings
         self._labels = label_map or LabelMap()
@@ -59,8 +60,7 @@ class Attacker:
         self._gauge = Gauge()
         self._search: Search = PaperSearch()
         if settings.search == "guided":
-            tactics = tactics or EFFORTS[settings.effort]
-            self._search = GuidedSearch(profile or Profile(), self._gauge, tactics, settings.seed)
+            self._search = GuidedSearch(profile or Profile(), self._gauge, EFFORTS[settings.effort], settings.seed)
         self._asked = False
         self._sample: Prediction | None = None
 
@@ -115,8 +115,9 @@ class Attacker:
         if job.queries >= job.max_queries:
             job.outcome = _failure(_OUT_OF_QUERIES)
             return
+        order = self._menus.order(entry.text, words)
         yield Ask([])
-        menu = self._perturber.menu(entry.text, words)
+        menu = self._menus.collect(order)
         limit = math.floor(self._settings.max_perturbation * len(entry.text) + 1e-9)
         trial = Trial(entry.text, words, menu, goal, original, limit, self._perturber.min_readability, self._gauge, job)
         reason = "the search found no readable flip" if len(menu) else "nothing in the text can be disguised"

@@ -38,7 +38,7 @@ def _by_sort(tactics: Tactics) -> Floats:
         Sort.EDIT: (0, t.kind_spread, t.own_edit_spread, t.gain_doubt),
         Sort.INERT: (0, 0, 0, 0),
     }
-    return np.array([table[sort] for sort in Sort]).T
+    return np.array([table[sort] for sort in Sort], np.float32).T
 
 
 class Belief:
@@ -51,28 +51,27 @@ class Belief:
     def __init__(self, atoms: Atoms, profile: Profile, tactics: Tactics) -> None:
         self._terms, self._profile, self._tactics = atoms.terms, profile, tactics
         self.unit = profile.unit
-        slope, spread, own_spread, doubt = _by_sort(tactics)
-        loss, gain = tactics.dilutions(atoms.text.length)
-        own_spread = own_spread * self.unit * np.where(_IS_LOSS, loss, gain)
-        self._slope, self._spread = slope[atoms.terms.sort], ((spread * self.unit) ** 2)[atoms.terms.sort]
-        self._own_spread, self._doubt = (own_spread**2)[atoms.sort], (2 * doubt**2)[atoms.sort]
-        self._kept_mean = np.zeros((len(profile.logit_sum), len(atoms.sort)))
-        self._kept_doubt = np.ones(len(atoms.sort))
-        self.activity = np.ones(len(atoms.sort))
+        _, _, own_spread, doubt = _by_sort(tactics)
+        own_spread = own_spread * self.unit * np.where(_IS_LOSS, *map(np.float32, tactics.dilutions(atoms.text.length)))
+        self._own_spread, self._doubt = (own_spread**2).take(atoms.sort), (2 * doubt**2).take(atoms.sort)
+        self._kept_mean = np.zeros((len(profile.logit_sum), len(atoms.sort)), np.float32)
+        self._kept_doubt = np.ones(len(atoms.sort), np.float32)
+        self.activity = np.ones(len(atoms.sort), np.float32)
         """A factor on each atom's effect. Effects are sparse, so when some together do nothing, each does nothing."""
-        self._factors = np.empty((tactics.episode, len(atoms.sort)))
+        self._factors = np.empty((tactics.episode, len(atoms.sort)), np.float32)
         self._begin_episode()
 
     def _begin_episode(self) -> None:
         terms, (labels, size), tactics = self._terms, self._kept_mean.shape, self._tactics
-        count, precision, lean, evidence = self._profile.look_up(terms.feature)
-        prior = lean[:labels] * (self._slope / (count + tactics.lean_texts))
-        prior_precision = 1 / (self._spread + 2 * tactics.lean_doubt**2 * np.einsum("lt,lt->t", prior, prior))
+        atom, (slope, spread) = terms.atom.astype(np.intp), _by_sort(tactics)[:2].take(terms.sort, axis=1)
+        originals, precision, lean, evidence = self._profile.look_up(terms.feature)
+        prior = lean[:labels] * (slope / (originals + tactics.lean_texts))
+        prior_precision = 1 / ((spread * self.unit) ** 2 + 2 * tactics.lean_doubt**2 * np.add.reduce(prior * prior))
         self._term_variance = 1 / (prior_precision + precision)
         self._term_mean = (prior * prior_precision + evidence[:labels]) * self._term_variance
-        mean = np.array([np.bincount(terms.atom, row, size) for row in self._term_mean * terms.multiple])
-        self._own_variance = (self._own_spread + self._doubt * np.einsum("la,la->a", mean, mean)) * self._kept_doubt
-        self._prior_variance = np.bincount(terms.atom, self._term_variance * terms.multiple**2, size)
+        mean = np.array([np.bincount(atom, row, size) for row in self._term_mean * terms.multiple], np.float32)
+        self._own_variance = (self._own_spread + self._doubt * np.add.reduce(mean * mean)) * self._kept_doubt
+        self._prior_variance = np.bincount(atom, self._term_variance * terms.multiple**2, size).astype(np.float32)
         self._prior_variance += self._own_variance
         self._prior_mean = mean + self._kept_mean
         self.mean, self.variance = self._prior_mean.copy(), self._prior_variance.copy()
@@ -105,7 +104,7 @@ class Belief:
 
     def update(self, forecast: Forecast, step: Floats, certainty: float) -> None:
         """Move each atom by `step` times its covariance with what was forecast, and narrow it by `certainty`."""
-        covariance = (-forecast.explained).dot(self._factors[: self._queries])
+        covariance = (-forecast.explained) @ self._factors[: self._queries]
         covariance[forecast.atoms] += self._prior_variance[forecast.atoms] * forecast.weights
         self.mean += step[:, None] * covariance
         factor = np.multiply(covariance, math.sqrt(certainty), out=self._factors[self._queries])
@@ -116,12 +115,12 @@ class Belief:
 
     def teach(self) -> tuple[Floats, Floats]:
         """Tell the profile what the episode's queries said of each feature. Returns what they said of each atom."""
-        terms, inverse = self._terms, 1 / (self._prior_variance + 1e-30)
+        terms, inverse = self._terms, 1 / (self._prior_variance + 1e-12)
         information = (self._prior_variance - self.variance) * inverse**2
         information[HIDDEN] = 0
         pull = (self.mean - self._prior_mean) * inverse
         if self._tactics.learning:
-            told = (information > 0)[terms.atom].nonzero()[0]
+            told = (information > 0).take(terms.atom).nonzero()[0]
             atom, multiple = terms.atom[told], terms.multiple[told]
             precision = information[atom] * multiple**2
             evidence = precision * self._term_mean.take(told, axis=1) + pull.take(atom, axis=1) * multiple

@@ -29,7 +29,7 @@ _HUNTS_TO_JUDGE = 8
 class GuidedSearch:
     def __init__(self, profile: Profile, gauge: Gauge, tactics: Tactics, seed: int) -> None:
         self._profile, self._gauge, self._tactics = profile, gauge, tactics
-        self._jitter = np.random.default_rng(seed).standard_normal(_JITTERS)
+        self._jitter = np.random.default_rng(seed).standard_normal(_JITTERS, np.float32)
         self._earlier_texts = profile.texts
         self._hunts = self._queries = 0
 

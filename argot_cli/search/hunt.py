@@ -40,7 +40,7 @@ class Hunt:
         self._unit = survey.belief.unit
         self._edit_unit = self._unit * tactics.dilutions(len(trial.text))[0]
         self._brevity = min(USUAL_LENGTH / len(trial.text), 1)
-        self._taste = np.zeros(len(moves.cost))
+        self._taste = np.zeros(len(moves.cost), np.float32)
         self._taste[: len(moves.rows)] = trial.menu.similarity[moves.rows] - _USUAL_SIMILARITY
         self._taste *= tactics.taste * self._edit_unit * self._brevity
         self._anchor, self._lowest_margin = survey.start, survey.start.margin
@@ -96,7 +96,9 @@ class Hunt:
         mean, spread = self._moves.total(gain), np.sqrt(abs(self._moves.total(variance)))
         value = mean + tactics.optimism * self._brevity**0.4 * spread + self._taste
         if self._stalls > _STALLS_TO_SWEEP and not self._trial.flips:
-            value += self._untouched() * (tactics.curiosity * (self._stalls - _STALLS_TO_SWEEP) * self._edit_unit)
+            value += self._untouched() * np.float32(
+                tactics.curiosity * (self._stalls - _STALLS_TO_SWEEP) * self._edit_unit
+            )
         if self._anchor.plan.moves:
             known = np.array([*self._anchor.plan.moves])
             value[known] = mean[known] + (tactics.caution * spread[known] + tactics.loyalty * self._edit_unit)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
+import numpy as np
+
 from argot_cli.perturb.menu import NEAR
 from argot_cli.search.moves import NOWHERE, Moves
 from argot_cli.search.profile import Floats
@@ -47,8 +49,8 @@ class Prospects(NamedTuple):
 class Planner:
     def __init__(self, trial: Trial, moves: Moves) -> None:
         self._trial, self._moves = trial, moves
-        self._starts, self._ends = trial.menu.start.tolist(), trial.menu.end.tolist()
-        self._per_cost = -1 / moves.cost
+        self._starts, self._ends = trial.menu.start.data, trial.menu.end.data
+        self._per_cost = -1 / moves.cost.astype(np.float32)
         self._readable: dict[tuple[int, ...], bool] = {}
 
     def plan(self, prospects: Prospects, brief: Brief) -> Plan:

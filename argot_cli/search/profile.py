@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from argot_cli.search.features import Hashes, Indexes
 from argot_cli.victims.answers import Prediction
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.float32]
 
 SLOT_BITS = 19
 _MOST_BYTES = 40 << 20
@@ -43,7 +43,7 @@ class Profile:
         self.labels: dict[str, int] = {}
         self.texts = 0.0
         self.lead_sum = 0.0
-        self.logit_sum = np.zeros(2)
+        self.logit_sum: NDArray[np.float64] = np.zeros(2)
         self.table = np.zeros((1 << SLOT_BITS, 6), np.float32)
 
     @classmethod
@@ -116,8 +116,8 @@ class Profile:
         self.table[slots] = self.table.take(slots, axis=0) + step
 
     def look_up(self, features: Hashes) -> Knowledge:
-        found = self.table.take(self._slots(features), axis=0).T.astype(np.float64, order="C")
-        usual = self.logit_sum[:, None] / max(self.texts, 1)
+        found = self.table.take(self._slots(features), axis=0).T.copy()
+        usual = (self.logit_sum[:, None] / max(self.texts, 1)).astype(np.float32)
         return Knowledge(found[0], found[1], found[2::2] - found[0] * usual, found[3::2])
 
     def learn(self, features: Hashes, precision: Floats, evidence: Floats) -> None:
@@ -130,6 +130,6 @@ class Profile:
         return (features >> (65 - rows.bit_length())) & (rows - 1)
 
 
-def _folded(table: NDArray[np.float32], rows: int) -> NDArray[np.float32]:
+def _folded(table: Floats, rows: int) -> Floats:
     """With many labels, neighbouring slots are shared, so that the table stays small."""
     return table if rows == len(table) else table.reshape(rows, -1, table.shape[1]).sum(axis=1)

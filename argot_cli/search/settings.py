@@ -13,6 +13,6 @@ class SearchSettings:
     max_perturbation: float = 0.25
     max_queries: int = 2000
     seed: int = 0
-    window: int = 256
+    window: int = 192
     target: str | None = None
     only_label: tuple[str, ...] = ()

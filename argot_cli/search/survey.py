@@ -68,12 +68,12 @@ class Survey:
         self._recent: deque[Point] = deque(maxlen=_RECENT_POINTS)
         importances = [word.get("importance") for word in trial.words if word["end"] > word["start"]]
         if any(importances):
-            self._heed(atoms, np.array(importances, float))
+            self._heed(atoms, np.array(importances, float).clip(-_OFF_THE_SCALE, _OFF_THE_SCALE).astype(np.float32))
 
     def _heed(self, atoms: Atoms, importances: Floats) -> None:
         """Take in what argot-rank measured, or the user wrote, of each word. NaN stands for none."""
         words, expected = atoms.deletions(self.gains()[0])
-        surprise = np.nan_to_num(importances.clip(-_OFF_THE_SCALE, _OFF_THE_SCALE) - expected)
+        surprise = np.nan_to_num(importances - expected)
         self.belief.shift(words, np.outer(self._step(_TRUST_IN_IMPORTANCE), surprise))
 
     def gains(self) -> tuple[Floats, Floats]:
@@ -131,7 +131,7 @@ class Survey:
     def _point(self, plan: Plan, prediction: Prediction) -> Point:
         gauge = self._trial.gauge
         logits = self._profile.logits(prediction, gauge.floor)[: self._labels]
-        vector, own = np.array(logits), logits.pop(self._own)
+        vector, own = np.array(logits, np.float32), logits.pop(self._own)
         margin = self._sign * (own - max(logits))
         censored = not self._scored or abs(self._trial.goal.margin(prediction)) > _OFF_THE_SCALE
         return Point(plan, vector, margin, gauge.variance(margin) if self._scored else 0.0, censored)
@@ -144,7 +144,7 @@ class Survey:
         odds = [math.exp(logit - top) for logit in logits]
         total = sum(odds)
         odds[self._own] = -total
-        self._downhill: Floats = np.array(odds) * (self._sign / total)
+        self._downhill: Floats = np.array(odds, np.float32) * (self._sign / total)
 
     def _step(self, gain: float) -> Floats:
         """The least change in the logits that takes so much off the margin."""
