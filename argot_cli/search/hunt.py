@@ -21,6 +21,7 @@ _SPARE_DRAFTS = 5
 _WORTHLESS_DRAFTS = 3
 _VAIN_UNDOINGS = 3
 _STALLS_TO_SWEEP = 6
+_STALLS_TO_BOIL = 100
 _STALLS_A_ROUND = 12
 """Over a round, a short text's plans change less and less; and the first round heeds how far the victim reads."""
 _UNREAD = 0.02
@@ -128,7 +129,8 @@ class Hunt:
         wanted, flips = 1 + len(self._tried) // self._tactics.queries_a_lane, self._trial.flips
         found: set[frozenset[int]] = set()
         for draft in range(wanted + _SPARE_DRAFTS):
-            plan = self._planner.plan(self._shaken(prospects, min(draft, 2 + draft - len(found))), brief)
+            strength = min(draft, 2 + draft - len(found)) * (1 if flips else 1 + self._stalls // _STALLS_TO_BOIL)
+            plan = self._planner.plan(self._shaken(prospects, strength), brief)
             if plan.moves in found or not (attempt := self._attempt(plan)):
                 brief = brief._replace(need=brief.need + (0 if flips else 3 * _PROGRESS * self._unit))
             elif flips and self._worth(*attempt) < self._price():

@@ -31,25 +31,27 @@ def _rounds(trial: Trial) -> Conversation[None]:
     seed: list[int] = []
     seed_margin = trial.goal.margin(trial.original)
     passed_over: set[int] = set()
+    replacing = False
     while True:
-        best, best_margin, tried = seed, seed_margin, set()
+        best, best_margin, tried = seed, seed_margin, False
         for word in ranked[:size]:
-            rows = list(_mutations(trial, word, seed, passed_over))
-            if not rows:
+            if not (mutations := list(_mutations(trial, word, seed, passed_over, replacing))):
                 continue
-            predictions = yield from trial.ask([[*seed, row] for row in rows])
+            predictions, tried = (yield from trial.ask(mutations)), True
             if trial.flips:
                 return
-            for row, prediction in zip(rows, predictions, strict=False):
-                tried.add(row)
+            for mutation, prediction in zip(mutations, predictions, strict=False):
                 margin = trial.goal.margin(prediction)
                 if margin >= seed_margin:
-                    passed_over.add(row)
+                    passed_over.add(mutation[-1])
                 if margin < best_margin:
-                    best, best_margin = [*seed, row], margin
+                    best, best_margin = mutation, margin
         if best is seed:
             if not tried and size >= len(ranked):
-                return
+                if replacing or not seed:
+                    return
+                # No further edit helps, so the words that have one may now be mutated again.
+                replacing, passed_over = True, set()
             size += _FEWEST_IMPORTANT_WORDS
         seed, seed_margin = best, best_margin
 
@@ -72,18 +74,22 @@ def _ranked_words(trial: Trial) -> Conversation[list[list[list[int]]]]:
     return [editable[place][1] for place in sorted(range(len(editable)), key=lambda place: -importances[place])]
 
 
-def _mutations(trial: Trial, word: list[list[int]], seed: list[int], passed_over: set[int]) -> Iterator[int]:
-    """One mutation of a word for each kind: the most alike that fits the seed and has not proved useless."""
+def _mutations(
+    trial: Trial, word: list[list[int]], seed: list[int], passed_over: set[int], replacing: bool
+) -> Iterator[list[int]]:
+    """The seed with one more edit of a word, for each kind: the most alike that fits and has not proved useless."""
     menu = trial.menu
-    kept = [menu.edit(row) for row in seed]
-    room = trial.max_distance - int(menu.cost[seed].sum())
+    made = [(row, menu.edit(row)) for row in seed]
     for rows in word:
         for row in rows:
-            if row in passed_over or (seed and menu.cost[row] > room):
+            if row in passed_over or row in seed:
                 continue
             edit = menu.edit(row)
-            if all(edit.end <= other.start or other.end <= edit.start for other in kept):
-                if trial.readable([*seed, row]):
-                    yield row
-                    break
-                passed_over.add(row)
+            kept = [earlier for earlier, other in made if edit.end <= other.start or other.end <= edit.start]
+            mutation = [*kept, row]
+            if (len(kept) < len(seed) and not replacing) or (kept and menu.cost[mutation].sum() > trial.max_distance):
+                continue
+            if trial.readable(mutation):
+                yield mutation
+                break
+            passed_over.add(row)
