@@ -1,6 +1,5 @@
 """`make paper`: train the victims, attack them, and put the tables and figures into docs/."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ import click
 from tools.paper.figures import draw_figures
 from tools.paper.hardening import hardening, other_disguises
 from tools.paper.lab import Lab
+from tools.paper.markdown import fill
 from tools.paper.reproduction import modern_victim, paper_defences, table_1, table_2
 
 DOCS = Path("docs")
@@ -20,7 +20,6 @@ TABLES = {
     "hardening": ("defence.md", hardening),
     "other-disguises": ("defence.md", other_disguises),
 }
-"""Each goes on its page between <!-- NAME --> and <!-- end -->."""
 PARTS = (*TABLES, "figures")
 
 
@@ -29,7 +28,7 @@ PARTS = (*TABLES, "figures")
 @click.option("--build", default="build/paper", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--only", multiple=True, type=click.Choice(PARTS), default=PARTS)
 @click.option("--texts", required=True, type=int)
-@click.option("--thorough-texts", required=True, type=int)
+@click.option("--defence-texts", required=True, type=int)
 @click.option("--news-texts", required=True, type=int)
 @click.option("--bert-layers", required=True, type=int)
 @click.option("--bert-texts", required=True, type=int)
@@ -40,11 +39,7 @@ def main(only: tuple[str, ...], **settings: Any) -> None:
             draw_figures(lab, DOCS / "images")
             continue
         name, build = TABLES[part]
-        block, page = build(lab), DOCS / name
-        text = re.sub(
-            f"(?s)(?<=<!-- {part} -->\n).*?(?=<!-- end -->)", f"\n{block}\n", page.read_text(encoding="utf-8")
-        )
-        page.write_text(text, encoding="utf-8")
+        fill(DOCS / name, part, build(lab))
 
 
 if __name__ == "__main__":

@@ -50,6 +50,6 @@ def _success_by_limit(scans: dict[str, Measures]) -> Figure:
         ]
         centres = [model + (place - (len(LIMITS) - 1) / 2) * width for model in range(len(scans))]
         axes.bar_label(axes.bar(centres, rates, width, label=f"perturbation ≤ {limit}"), fmt="%.0f", fontsize=7)
-    axes.set_xticks(range(len(scans)), list(scans))
+    axes.set_xticks(range(len(scans)), [model.replace("-", "\n", 1) for model in scans])
     axes.set(ylabel="success (%)", ylim=(0, 108))
     return figure

@@ -1,5 +1,8 @@
 """What each defence is worth against fresh attacks on the defended whole."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
 from argot_cli.defence.restore import Restorer
 from argot_cli.victims.onnx import Model
 from argot_cli.victims.onnx_folder import read_folder
@@ -14,20 +17,41 @@ DEFENCES = {
 }
 LIMITED = "--max-perturbation 0.15 --max-queries 200"
 THOROUGH = "--max-perturbation 0.15 --max-queries 2000 --effort thorough"
+PAPER = "--max-perturbation 0.15 --max-queries 2000 --search paper"
 
 
 def hardening(lab: Lab) -> str:
     rows = []
     for corpus in ("moderation", "reviews"):
+        rates = {}
         for defence, (network, restore) in DEFENCES.items():
             model = f"{corpus}-{network}"
-            scans = [
-                lab.scan(model, f"{LIMITED} --sample {lab.texts} {restore}"),
-                lab.scan(model, f"{THOROUGH} --sample {lab.thorough_texts} {restore}"),
-            ]
-            informed = success(lab.scan(model, f"{THOROUGH} {restore}", lab.survivors(model))) if restore else ""
-            rows.append((corpus, defence, percent(lab.accuracy(model, restore)), *map(success, scans), informed))
-    return table(("corpus", "defence", "accuracy", "200 queries", "thorough, 2,000", "informed, 2,000"), rows)
+            attackers = _attackers(lab, model, restore)
+            scans = [lab.scan(model, *attacker) for attacker in attackers]
+            worst = _flipped_by_any(lab.attacks(model, *attacker) for attacker in attackers) / scans[0]["attacked"]
+            rates[defence] = [*(scan["success_rate"] for scan in scans), worst]
+            cells = (f"{success(scan)} / {scan['queries']:.0f}" for scan in scans)
+            rows.append((corpus, defence, percent(lab.accuracy(model, restore)), *cells, percent(worst)))
+        cuts = (f"**{1 - after / before:.0%}**" for before, after in zip(rates["none"], rates["both"], strict=True))
+        rows.append((corpus, "**cut by both**", "", *cuts))
+    return table(("corpus", "defence", "accuracy", "usual", "thorough", "informed", "the paper's", "any"), rows)
+
+
+def _attackers(lab: Lab, model: str, restore: str) -> list[tuple[str, Path | None]]:
+    """Each one's options and input. With no restorer to be informed of, the third is the second again."""
+    sample = f"--sample {lab.defence_texts} {restore}"
+    informed, source = (restore, lab.survivors(model)) if restore else (sample, None)
+    return [
+        (f"{LIMITED} {sample}", None),
+        (f"{THOROUGH} {sample}", None),
+        (f"{THOROUGH} {informed}", source),
+        (f"{PAPER} {informed}", source),
+    ]
+
+
+def _flipped_by_any(scans: Iterable[Path]) -> int:
+    by_text = zip(*map(read_records, scans), strict=True)
+    return sum(any(record["attack"]["status"] == "success" for record in records) for records in by_text)
 
 
 def other_disguises(lab: Lab) -> str:
@@ -41,7 +65,7 @@ def other_disguises(lab: Lab) -> str:
         model = Model(*read_folder(lab.model(name)))
         pairs = zip(*(restored if restore else written), strict=True)
         changed = sum(model(original).label != model(disguised).label for original, disguised in pairs)
-        options = f"{LIMITED} --sample {lab.thorough_texts} {restore}"
+        options = f"{LIMITED} --sample {lab.defence_texts} {restore}"
         scans = (lab.scan(name, f"{options} {wider}") for wider in ("--kinds all", "--min-readability 0.3"))
         rows.append((defence, percent(changed / len(records)), *map(success, scans)))
     return table(("defence", "others' disguises", "`--kinds all`", "`--min-readability 0.3`"), rows)

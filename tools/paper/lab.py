@@ -38,7 +38,7 @@ class Lab:
     arena: Path
     build: Path
     texts: int
-    thorough_texts: int
+    defence_texts: int
     news_texts: int
     bert_layers: int
     bert_texts: int
@@ -60,12 +60,16 @@ class Lab:
                 _run("argot-train", "--force", "--output", folder, *options, corpus)
         return folder
 
-    def scan(self, name: str, options: str, source: Path | None = None) -> Measures:
+    def attacks(self, name: str, options: str, source: Path | None = None) -> Path:
         folder, source = self.model(name), source or self.corpus(name)
         attacks = self._kept("_".join([folder.name, source.stem, *options.replace("--", "").split()]))
         if not attacks.exists():
             victim = f"{'hf' if name == BERT else 'onnx'}:{folder}"
             write_atomically(attacks, _run("argot-attack", "--victim", victim, *options.split(), source))
+        return attacks
+
+    def scan(self, name: str, options: str, source: Path | None = None) -> Measures:
+        attacks = self.attacks(name, options, source)
         summary = attacks.with_suffix(".json")
         if not summary.exists() or summary.stat().st_mtime < attacks.stat().st_mtime:
             write_atomically(summary, _run("argot-eval", "--json", attacks))
@@ -87,10 +91,10 @@ class Lab:
         return self._input(f"targets-{self.news_texts}", records)
 
     def survivors(self, name: str) -> Path:
-        """The thorough scans' sample, with only the candidates that restoring does not undo."""
+        """The defences' sample, with only the candidates that restoring does not undo."""
         corpus = self.corpus(name)
-        sample = sampled(numbered(read_entries(InputSpec((str(corpus),)))), self.thorough_texts, seed=0)
-        return self._input(f"{corpus.stem}-survivors-{self.thorough_texts}", with_survivors(sample))
+        sample = sampled(numbered(read_entries(InputSpec((str(corpus),)))), self.defence_texts, seed=0)
+        return self._input(f"{corpus.stem}-survivors-{self.defence_texts}", with_survivors(sample))
 
     def _input(self, name: str, records: Iterable[Record]) -> Path:
         path = self._kept(name)

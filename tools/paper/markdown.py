@@ -1,8 +1,16 @@
 """Measures as the cells of Markdown tables."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from tools.paper.lab import Measures
+
+
+def fill(page: Path, name: str, block: str) -> None:
+    """Put a block on a page, between <!-- NAME --> and <!-- end -->."""
+    text, opening = page.read_text(encoding="utf-8"), f"<!-- {name} -->\n"
+    start = text.index(opening) + len(opening)
+    page.write_text(f"{text[:start]}\n{block}\n{text[text.index('<!-- end -->', start) :]}", encoding="utf-8")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

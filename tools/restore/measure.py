@@ -1,9 +1,10 @@
-"""Measure the restorer on the arena: what it undoes, what it spoils, and how fast it is. Prints Markdown."""
+"""Measure the restorer on the arena: what it undoes, what it spoils, and how fast it is, for docs/restore.md."""
 
 import runpy
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,9 +16,11 @@ from argot_cli.defence.restoring import CERTAINTY
 from argot_cli.records.reader import read_entries
 from argot_cli.records.specs import InputSpec
 from argot_cli.text.edits import Edit
+from tools.paper.markdown import fill, table
 from tools.restore.examples import Example, argot_variants
 from tools.restore.scoring import changed_share, recovery
 
+PAGE = Path("docs/restore.md")
 ATTACKS = {
     "reviews-char-cnn": [],
     "reviews-word-cnn": [],
@@ -47,15 +50,16 @@ def attacks(arena: Path, victim: str, count: int, kept: Path) -> Iterator[Exampl
 
 
 def disguised_sets(arena: Path, count: int, kept: Path) -> Iterator[tuple[str, list[Example]]]:
-    attacked = {victim: list(attacks(arena, victim, count, kept)) for victim in ATTACKS}
-    yield from ((f"attacks on {victim}", examples) for victim, examples in attacked.items())
-    yield "all attacks", [example for examples in attacked.values() for example in examples]
+    attacked: dict[str, list[Example]] = defaultdict(list)
+    for victim in ATTACKS:
+        attacked[victim.partition("-")[0]] += attacks(arena, victim, count, kept)
+    yield from ((f"attacks on {corpus}", examples) for corpus, examples in attacked.items())
     reviews = [record["text"] for record in records(arena / "data" / "reviews.bench.jsonl")][:VARIANT_TEXTS]
     yield "variants of reviews, all kinds", list(argot_variants(reviews, "all", 0.1, seed=0))
     counted = {record["text"] for record in records(arena / "data" / "moderation.train.jsonl.gz")}
     for name in ("disguises", "typos"):
         pairs = [(record["original"], record["text"]) for record in records(arena / "data" / f"{name}.jsonl")]
-        examples = [Example(original, [Edit(0, len(original), text, name)]) for original, text in pairs]
+        examples = [Example(original, [Edit(0, len(original), text, kind="")]) for original, text in pairs]
         yield f"{name}.jsonl", examples
         if len(unseen := [example for example in examples if example.original not in counted]) < len(examples):
             yield f"{name}.jsonl, originals outside the training set", unseen
@@ -67,29 +71,22 @@ def timed(restorer: Restorer, texts: Sequence[str]) -> tuple[list[str], str]:
     return restored, f"{round(sum(map(len, texts)) / (time.process_time() - began), -3):,.0f}"
 
 
-def table(*columns: str) -> None:
-    print()
-    row(*columns)
-    row(*["---"] * len(columns))
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|")
-
-
-def report_disguised(restorer: Restorer, sets: Iterator[tuple[str, list[Example]]]) -> None:
-    table("texts", "disguised characters", "restored", "others changed", "characters a second", "by kind")
+def disguised_table(restorer: Restorer, sets: Iterator[tuple[str, list[Example]]]) -> str:
+    rows = []
     for name, examples in sets:
         restored, speed = timed(restorer, [example.text for example in examples])
         found = recovery(examples, restored)
-        kinds = ", ".join(f"{kind} {found.share([kind]):.0%}" for kind, _ in found.disguised.most_common())
+        kinds = ", ".join(f"{kind} {found.share([kind]):.0%}" for kind, _ in found.disguised.most_common() if kind)
         spoiled = f"{found.spoiled / found.characters:.2%}"
-        row(name, f"{found.disguised.total():,}", f"{found.share():.1%}", spoiled, speed, kinds)
+        rows.append((name, f"{found.disguised.total():,}", f"{found.share():.1%}", spoiled, speed, kinds))
+    return table(
+        ("texts", "disguised characters", "restored", "others changed", "characters a second", "by kind"), rows
+    )
 
 
-def report_clean(restorer: Restorer, arena: Path) -> None:
+def clean_table(restorer: Restorer, arena: Path) -> str:
     load_victim = runpy.run_path(str(arena / "serve"))["load"]
-    table("clean texts", "characters changed", "characters a second", "accuracy of each victim, before and after")
+    rows = []
     for corpus in CORPORA:
         bench = records(arena / "data" / f"{corpus}.bench.jsonl")
         texts = [record["text"] for record in bench]
@@ -106,18 +103,21 @@ def report_clean(restorer: Restorer, arena: Path) -> None:
                 for seen in (texts, restored)
             )
             accuracies.append(f"{victim.name.removeprefix(corpus + '-')} {before:.2%} → {after:.2%}")
-        row(corpus, f"{changed_share(texts, restored):.2%}", speed, ", ".join(accuracies))
+        rows.append((corpus, f"{changed_share(texts, restored):.2%}", speed, ", ".join(accuracies)))
+    return table(
+        ("texts", "characters changed", "characters a second", "each victim's accuracy, before and after"), rows
+    )
 
 
 @click.command(help=__doc__)
 @click.argument("arena", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("kept", type=click.Path(file_okay=False, path_type=Path))
-@click.option("-n", "count", default=200, help="Texts to attack on each victim. The attacks are kept in KEPT.")
+@click.option("-n", "count", default=100, help="Texts to attack on each victim. The attacks are kept in KEPT.")
 @click.option("--certainty", default=CERTAINTY, help="As for argot-restore.")
 def main(arena: Path, kept: Path, count: int, certainty: float) -> None:
     restorer = Restorer(certainty)
-    report_disguised(restorer, disguised_sets(arena, count, kept))
-    report_clean(restorer, arena)
+    fill(PAGE, "disguised", disguised_table(restorer, disguised_sets(arena, count, kept)))
+    fill(PAGE, "clean", clean_table(restorer, arena))
 
 
 if __name__ == "__main__":
