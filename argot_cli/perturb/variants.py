@@ -5,7 +5,6 @@ has only those judged. Each draw is a hash of the seed, the text and its number:
 """
 
 import zlib
-from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -13,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from argot_cli.errors import RecordError
+from argot_cli.perturb.crowds import Crowds
 from argot_cli.perturb.hashing import scramble
-from argot_cli.perturb.menu import NEAR, Menu
+from argot_cli.perturb.menu import Menu
 from argot_cli.perturb.ngrams import BREAK, Ids, code_points
 from argot_cli.perturb.offers import OFFER, Shelf, unpack
 from argot_cli.perturb.perturber import GAP, Perturber
@@ -192,7 +192,7 @@ class _Batch:
 class _Chooser:
     def __init__(self, menu: Menu, offsets: Ids, min_readability: float) -> None:
         self._menu = menu
-        self._min_readability = min_readability
+        self._crowds = Crowds(menu, min_readability)
         self._starts: list[int] = (menu.start - offsets).tolist()
         self._ends: list[int] = (menu.end - offsets).tolist()
         self._costs: list[int] = menu.cost.tolist()
@@ -206,21 +206,8 @@ class _Chooser:
         for row in rows:
             if (taken and spent + costs[row] > budget) or not self._readable[row]:
                 continue
-            place = bisect(taken, row)
-            left = starts[row] - ends[taken[place - 1]] if place else NEAR + 1
-            right = starts[taken[place]] - ends[row] if place < len(taken) else NEAR + 1
-            if left > NEAR < right or (left >= 0 <= right and self._fits_crowd(row, taken, place)):
-                taken.insert(place, row)
+            if self._crowds.admit(taken, row):
                 spent += costs[row]
                 if spent >= budget:
                     break
         return spent, [Edit(starts[row], ends[row], menu.to[row], menu.kind[row]) for row in taken]
-
-    def _fits_crowd(self, row: int, taken: Sequence[int], place: int) -> bool:
-        starts, ends = self._starts, self._ends
-        first = last = place
-        while first and starts[taken[first] if first < place else row] - ends[taken[first - 1]] <= NEAR:
-            first -= 1
-        while last < len(taken) and starts[taken[last]] - ends[taken[last - 1] if last > place else row] <= NEAR:
-            last += 1
-        return self._menu.readability_of([row, *taken[first:last]]) >= self._min_readability

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from argot_cli.errors import RecordError, UsageError
+from argot_cli.perturb.fatigue import Fatigue
 from argot_cli.perturb.perturber import Perturber
 from argot_cli.records.entry import Entry
 from argot_cli.search.gauge import Gauge
@@ -119,7 +120,8 @@ class Attacker:
         yield Ask([])
         menu = self._menus.collect(order)
         limit = math.floor(self._settings.max_perturbation * len(entry.text) + 1e-9)
-        trial = Trial(entry.text, words, menu, goal, original, limit, self._perturber.min_readability, self._gauge, job)
+        fatigue, least = Fatigue(menu, len(entry.text)), self._perturber.min_readability
+        trial = Trial(entry.text, words, menu, fatigue, goal, original, limit, least, self._gauge, job)
         reason = "the search found no readable flip" if len(menu) else "nothing in the text can be disguised"
         try:
             if len(menu):

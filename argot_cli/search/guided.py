@@ -57,7 +57,7 @@ class GuidedSearch:
             few = len(rows) <= _MOST_EDITS
             words = recut(menu, rows, text, trial.text) if few and costly else guessed(menu, rows, text)
             atoms = list_atoms(menu, rows, text, words, trial.goal.label, tactics)
-            moves, survey = Moves(menu, atoms), Survey(trial, atoms, self._profile, tactics)
+            moves, survey = Moves(trial, atoms), Survey(trial, atoms, self._profile, tactics)
             gain, _ = survey.gains()
             if few:
                 break

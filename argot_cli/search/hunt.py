@@ -71,7 +71,7 @@ class Hunt:
     def _growing(self) -> Brief | None:
         tactics = self._tactics
         distance = 0 if self._anchor.censored else max(self._lowest_margin, 0) / self._unit
-        patience = tactics.patience * self._brevity**-0.6 / (1 + tactics.despair * distance)
+        patience = tactics.patience * self._brevity**-0.75 / (1 + tactics.despair * distance)
         if self._stalls > patience and (self._stalls > 2 * patience or not self._untouched().any()):
             return None
         stride = self._stride() + 0.1 * self._stalls * (1 - self._brevity)

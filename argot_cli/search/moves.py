@@ -8,6 +8,7 @@ from argot_cli.perturb.menu import Menu
 from argot_cli.search.atoms import NOTHING, Atoms
 from argot_cli.search.features import Indexes
 from argot_cli.search.profile import Floats
+from argot_cli.search.trial import Trial
 
 _CHARACTERS_A_GROUP = 25
 NOWHERE = -1
@@ -18,28 +19,32 @@ class Move(NamedTuple):
     """Each as its own move and its row of the menu."""
     atoms: set[int]
     cost: int
+    burden: float
     position: int
 
 
 class _Details(dict[int, Move]):
     """Made when first needed: a search looks closely at few of the edits."""
 
-    def __init__(self, menu: Menu, atoms: Atoms) -> None:
-        self._menu, self._atoms = menu, atoms
+    def __init__(self, menu: Menu, atoms: Atoms, burden: Floats) -> None:
+        self._menu, self._atoms, self._burden = menu, atoms, burden
 
     def __missing__(self, edit: int) -> Move:
         row, atoms = self._atoms.rows.item(edit), set(self._atoms.of_edit[:, edit].tolist())
         atoms.discard(NOTHING)
-        move = self[edit] = Move([(edit, row)], atoms, self._menu.cost.item(row), self._menu.start.item(row))
+        move = self[edit] = Move(
+            [(edit, row)], atoms, self._menu.cost.item(row), self._burden.item(edit), self._menu.start.item(row)
+        )
         return move
 
 
 class Moves:
     """Numbered with the edits first."""
 
-    def __init__(self, menu: Menu, atoms: Atoms) -> None:
-        self._atoms, self.rows = atoms, atoms.rows
-        self.details: dict[int, Move] = _Details(menu, atoms)
+    def __init__(self, trial: Trial, atoms: Atoms) -> None:
+        menu, self._atoms, self.rows = trial.menu, atoms, atoms.rows
+        self.burden: Floats = trial.fatigue.burden[atoms.rows]
+        self.details: dict[int, Move] = _Details(menu, atoms, self.burden)
         self.position: Indexes = menu.start[atoms.rows]
         self.cost: Indexes = menu.cost[atoms.rows]
         self.completes: dict[int, int] = {}
@@ -71,7 +76,8 @@ class Moves:
             if len(edits) > 1:
                 parts = [self.details[edit] for edit in edits]
                 atoms = {first + number}.union(*(part.atoms for part in parts))
-                group = Move([part.edits[0] for part in parts], atoms, sum(part.cost for part in parts), NOWHERE)
+                cost, burden = sum(part.cost for part in parts), sum(part.burden for part in parts)
+                group = Move([part.edits[0] for part in parts], atoms, cost, burden, NOWHERE)
                 move = len(self.cost) + len(groups)
                 self.details[move], self.completes[move] = group, first + number
                 groups.append(group)
@@ -79,4 +85,5 @@ class Moves:
             self._group_atoms = np.array([atom for group in groups for atom in group.atoms])
             self._group_starts = np.cumsum([0] + [len(group.atoms) for group in groups[:-1]])
             self.cost = np.concatenate((self.cost, [group.cost for group in groups]))
+            self.burden = np.concatenate((self.burden, [group.burden for group in groups]), dtype=np.float32)
             self.position = np.concatenate((self.position, [NOWHERE] * len(groups)))

@@ -89,7 +89,7 @@ def _mutations(
             mutation = [*kept, row]
             if (len(kept) < len(seed) and not replacing) or (kept and menu.cost[mutation].sum() > trial.max_distance):
                 continue
-            if trial.readable(mutation):
+            if trial.readability(mutation) >= trial.min_readability:
                 yield mutation
                 break
             passed_over.add(row)

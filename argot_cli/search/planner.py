@@ -1,13 +1,12 @@
 """Choosing moves to try together: a greedy knapsack that keeps to what a reader can follow."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 import numpy as np
 
-from argot_cli.perturb.menu import NEAR
+from argot_cli.perturb.crowds import Crowds
 from argot_cli.search.moves import NOWHERE, Moves
 from argot_cli.search.profile import Floats
 from argot_cli.search.trial import Trial
@@ -49,52 +48,55 @@ class Prospects(NamedTuple):
 class Planner:
     def __init__(self, trial: Trial, moves: Moves) -> None:
         self._trial, self._moves = trial, moves
-        self._starts, self._ends = trial.menu.start.data, trial.menu.end.data
+        self._crowds = Crowds(trial.menu, trial.min_readability)
+        self._capacity = trial.fatigue.capacity(trial.min_readability) - 1e-5
         self._per_cost = -1 / moves.cost.astype(np.float32)
-        self._readable: dict[tuple[int, ...], bool] = {}
+        self._lightest = float(moves.burden.min())
 
     def plan(self, prospects: Prospects, brief: Brief) -> Plan:
         """Take moves by falling value for their cost, not counting twice what they have in common."""
         need, budget, known, novelty = brief
         value, mean, spread, hope, gain = prospects
-        ranks, details = value * self._per_cost, self._moves.details
+        ranks, details, admit = value * self._per_cost, self._moves.details, self._crowds.admit
         chosen: list[int] = []
         rows: list[int] = []
         atoms: set[int] = set()
         taken: set[int] = set()
         refusals: list[int] = []
-        cost = 0
+        cost, room = 0, self._capacity
         queue = [(ranks.item(move), move) for move in known]
         heapify(queue)
         outsiders = self._by_rank(ranks, taken, known)
         outsider = next(outsiders, None) if novelty > 0 else None
-        while (queue or outsider) and cost < budget and (need > 0 or not chosen):
+        while (queue or outsider) and (not chosen or (need > 0 and cost < budget and room >= self._lightest)):
             if outsider and not (queue and queue[0] < outsider):
                 (rank, move), outsider = outsider, next(outsiders, None)
             else:
                 rank, move = heappop(queue)
             if rank >= 0 and chosen:
                 break
-            edits, own_atoms, own_cost, position = details[move]
+            edits, own_atoms, own_cost, burden, position = details[move]
             if position in taken or (novelty <= 0 and move not in known):
                 continue
             # A single edit is allowed whatever the limit, but cannot beat a flip that is within it.
             if cost + own_cost > budget and (chosen or len(edits) > 1 or self._trial.flips):
                 continue
+            if burden > room and (chosen or len(edits) > 1):
+                continue
             shared = 0.0
             if not atoms.isdisjoint(own_atoms):
                 shared = sum(map(gain.item, atoms & own_atoms))
-                if (lower := (shared - value.item(move)) / own_cost) > rank + 1e-9:
+                if (lower := (shared - value.item(move)) / own_cost) > rank + 1e-6:
                     heappush(queue, (lower, move))
                     continue
             before = cost
             for edit, row in edits:
-                if self._fit(rows, row):
-                    _, edit_atoms, edit_cost, place = details[edit]
+                if admit(rows, row):
+                    _, edit_atoms, edit_cost, burden, place = details[edit]
                     chosen.append(edit)
                     atoms |= edit_atoms
                     taken.add(place)
-                    cost += edit_cost
+                    cost, room = cost + edit_cost, room - burden
             if len(edits) > 1 and (cost > before or move in known) and chosen:
                 chosen.append(move)
                 atoms.add(self._moves.completes[move])
@@ -116,25 +118,3 @@ class Planner:
             for move, position in zip(part.tolist(), self._moves.position[part].tolist(), strict=True):
                 if position not in taken and move not in known:
                     yield ranks.item(move), move
-
-    def _fit(self, rows: list[int], row: int) -> bool:
-        """Add a row to those in order, unless it overlaps one or leaves the text hard to read."""
-        starts, ends, place = self._starts, self._ends, bisect_left(rows, row)
-        first, after, start, end = place, place, starts[row], ends[row]
-        if (place and ends[rows[place - 1]] > start) or (place < len(rows) and starts[rows[place]] < end):
-            return False
-        # Only the chain of near edits that it would join can become harder to read.
-        while first and start - ends[rows[first - 1]] <= NEAR:
-            first -= 1
-            start = starts[rows[first]]
-        while after < len(rows) and starts[rows[after]] - end <= NEAR:
-            end = ends[rows[after]]
-            after += 1
-        if first < after:
-            chain = (*rows[first:place], row, *rows[place:after])
-            if (readable := self._readable.get(chain)) is None:
-                readable = self._readable[chain] = self._trial.readable(chain)
-            if not readable:
-                return False
-        rows.insert(place, row)
-        return True

@@ -72,7 +72,7 @@ class Tactics:
     loyalty: float = 0.09
     hope: float = 0.24
     """For counting towards the goal."""
-    taste: float = 0.23
+    taste: float = 1.0
     """For each unit of similarity: of two moves that do as well, the easier to read is tried first."""
     curiosity: float = 0.02
     """For a position that no query has changed, and each stall."""
@@ -92,7 +92,7 @@ class Tactics:
     push: float = 0.05
     patience: float = 150
     """The stalls after which a search that is near the goal gives up. A long text gets more."""
-    despair: float = 1.0
+    despair: float = 2.0
     """How fast patience falls with the margin that is left."""
 
     # Shrinking it.

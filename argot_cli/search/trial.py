@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from argot_cli.perturb.fatigue import Fatigue
 from argot_cli.perturb.menu import Menu
 from argot_cli.search.gauge import Gauge
 from argot_cli.search.goal import Goal
@@ -31,6 +32,7 @@ class Trial:
     text: str
     words: Words
     menu: Menu
+    fatigue: Fatigue
     goal: Goal
     original: Prediction
     max_distance: int
@@ -40,8 +42,8 @@ class Trial:
     flips: list[Flip] = field(default_factory=list)
     """Each one smaller than the one before."""
 
-    def readable(self, rows: Rows) -> bool:
-        return self.menu.readability_of(rows) >= self.min_readability
+    def readability(self, rows: Rows) -> float:
+        return min(self.menu.readability_of(rows), self.fatigue.readability_of(rows))
 
     def ask(self, attempts: Sequence[Rows]) -> Conversation[list[Prediction]]:
         """Score sets of edits, and keep any that flips the victim with less change than before."""
@@ -57,7 +59,7 @@ class Trial:
         lawful = change > 0 and (change <= self.max_distance or len(rows) == 1)
         if not lawful or (self.flips and change >= self.flips[-1].distance):
             return
-        readability = self.menu.readability_of(rows)
+        readability = self.readability(rows)
         if readability >= self.min_readability and (yield from self._holds(text, prediction)):
             self.flips.append(Flip(rows, text, prediction, change, readability, self.job.queries))
 

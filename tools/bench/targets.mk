@@ -1,0 +1,6 @@
+.PHONY: bench bench-search
+bench: bench-search bench-speed ## measure the searches, then speed and memory (needs ARENA=path)
+
+bench-search: dev ## put the searches' figures in docs/: ARENA=path [PARTS="targets ablation ..."]
+	$(BIN)/pip install --quiet --disable-pip-version-check snownlp
+	OMP_NUM_THREADS=1 $(BIN)/python -m tools.bench --arena "$(ARENA)" $(PARTS)
