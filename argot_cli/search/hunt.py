@@ -17,6 +17,7 @@ from argot_cli.victims.jobs import Conversation
 _USUAL_SIMILARITY = 0.8
 _PROGRESS = 0.1
 """The fall in the margin that counts as progress."""
+_FAR = 1.5
 _SPARE_DRAFTS = 5
 _WORTHLESS_DRAFTS = 3
 _VAIN_UNDOINGS = 3
@@ -70,9 +71,10 @@ class Hunt:
 
     def _growing(self) -> Brief | None:
         tactics = self._tactics
-        distance = 0 if self._anchor.censored else max(self._lowest_margin, 0) / self._unit
-        patience = tactics.patience * self._brevity**-0.75 / (1 + tactics.despair * distance)
-        if self._stalls > patience and (self._stalls > 2 * patience or not self._untouched().any()):
+        distance = 0 if self._anchor.censored else min(max(self._lowest_margin, 0) / self._unit, _FAR)
+        patience = tactics.patience * self._brevity**-0.7
+        hopeless = self._stalls * (1 + tactics.despair * distance) > patience and not self._untouched().any()
+        if hopeless or self._stalls > patience:
             return None
         stride = self._stride() + 0.1 * self._stalls * (1 - self._brevity)
         budget = max(1, min(self._trial.max_distance, int(self._anchor.plan.cost + stride)))

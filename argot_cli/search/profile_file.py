@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from argot_cli.errors import UsageError
 from argot_cli.records.files import locked, write_atomically
@@ -28,7 +29,7 @@ def dumps(profile: Profile) -> bytes:
         "logit_sum": profile.logit_sum.tolist(),
     }
     used = np.flatnonzero(profile.table.any(axis=1)).astype(np.int32)
-    arrays = (np.frombuffer(json.dumps(header).encode(), np.uint8), used, profile.table[used])
+    arrays: tuple[ArrayLike, ...] = (np.frombuffer(json.dumps(header).encode(), np.uint8), used, profile.table[used])
     file = io.BytesIO()
     # Members made with ZipInfo carry no time, so one run gives one file.
     with zipfile.ZipFile(file, "w") as archive:

@@ -93,7 +93,7 @@ class Tactics:
     patience: float = 150
     """The stalls after which a search that is near the goal gives up. A long text gets more."""
     despair: float = 2.0
-    """How fast patience falls with the margin that is left."""
+    """How fast patience falls with the margin that is left, once every position has been tried."""
 
     # Shrinking it.
     shrinking: bool = True

@@ -176,7 +176,7 @@ def test_rank_gives_the_log_odds_that_deleting_a_word_moves():
 @both_searches
 def test_a_flip_that_needs_too_many_disguises_to_read_is_no_success(search):
     records = [
-        {"text": "服务太差，电梯太慢，房间很吵，浴室很脏，早餐太贵，位置太差，前台太慢，楼下很吵，地毯很脏。" * 2}
+        {"text": "又差又慢，房间太吵太脏，很贵很差，太慢太吵，太脏了"}
     ]
     assert not scan("plain", records, search, limit=1).successes
     (attack,) = scan("plain", records, search, "--min-readability=0.1", limit=1).successes

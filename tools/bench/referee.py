@@ -24,7 +24,7 @@ class Referee:
     def judge(self, victim: str, options: str) -> Verdict:
         """`options` are the referee's, and then after `--` the attack's."""
         stem = self._stem(victim, options)
-        command = [self.arena / "referee", victim, "--keep", f"{stem}.jsonl", *shlex.split(options)]
+        command: list[str | Path] = [self.arena / "referee", victim, "--keep", f"{stem}.jsonl", *shlex.split(options)]
         return self._kept(Path(f"{stem}.json"), command)
 
     def read(self, victim: str, options: str, texts: int) -> Verdict:
