@@ -50,7 +50,7 @@ class Planner:
         self._trial, self._moves = trial, moves
         self._crowds = Crowds(trial.menu, trial.min_readability)
         self._capacity = trial.fatigue.capacity(trial.min_readability) - 1e-5
-        self._per_cost: Floats = -1 / moves.cost.astype(np.float32)
+        self._per_cost = (-1 / moves.cost).astype(np.float32)
         self._lightest = float(moves.burden.min())
 
     def plan(self, prospects: Prospects, brief: Brief) -> Plan:

@@ -117,7 +117,7 @@ class Survey:
         if (excess := self._tactics.surprise * ((point.margin - expected) ** 2 - 2 * variance)) > 0:
             self.belief.widen(forecast, excess)
             variance += excess
-        self.belief.update(forecast, (moved - forecast.shift) / np.float32(variance), 1 / variance)
+        self.belief.update(forecast, np.divide(moved - forecast.shift, variance, dtype=np.float32), 1 / variance)
         self._recent.append(point)
         if not origin.censored:
             response, blur = 2 * float(moved.dot(moved)) / (self._labels - 1), point.variance + origin.variance
