@@ -1,17 +1,10 @@
-"""The schema of the `attack` field: what argot-attack writes and argot-eval reads."""
+"""What argot-attack and argot-eval must agree on of the `attack` field. docs/records.md describes the whole."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, TypedDict
 
 FORMAT = 1
 
 Status = Literal["success", "failure", "skipped", "error"]
-
-EditFields = TypedDict("EditFields", {"start": int, "end": int, "from": str, "to": str, "kind": str})
-
-
-class PredictionFields(TypedDict):
-    label: str
-    scores: NotRequired[dict[str, float]]
 
 
 class RunSettings(TypedDict):
@@ -33,37 +26,3 @@ class RunSettings(TypedDict):
     only_label: list[str]
     profile: str | None
     """A digest of the profile that the run started from; None for a cold start."""
-
-
-class Attack(TypedDict):
-    status: Status
-    reason: NotRequired[str]
-    """With `skipped`, `error` and `failure`."""
-    queries: int
-    truth: NotRequired[str]
-    """The record's true label in the victim's terms, after --label-map."""
-    original: NotRequired[PredictionFields]
-    """The victim's fresh verdict on the original. Absent only where the victim was not asked or did not answer."""
-    target: NotRequired[str]
-
-    # With `success` alone.
-    text: NotRequired[str]
-    label: NotRequired[str]
-    scores: NotRequired[dict[str, float]]
-    edits: NotRequired[list[EditFields]]
-    perturbation: NotRequired[float]
-    readability: NotRequired[float]
-    flips: NotRequired[list[tuple[int, float]]]
-    """(queries so far, perturbation) for the first flip and for each smaller one that followed."""
-
-    seconds: float
-    """This record's share of the run's wall time: the sum over a run is the run's time."""
-    victim: str
-    """The victim's name, free of secrets."""
-    restore: bool
-    """Whether the restoring filter stood in front of the victim."""
-    run: RunSettings
-    index: int
-    """The record's position in its run, from 0."""
-    last: bool
-    """Whether this is the last record of a run that finished."""

@@ -95,14 +95,18 @@ def textattack(bench: Bench) -> Iterator[Row]:
 
 
 def http(bench: Bench) -> Iterator[Row]:
-    delay, batch_size, concurrency = 0.05, 32, 4
+    for concurrency in (1, 2, 4):
+        yield _http_row(bench, 0.05, 32, concurrency)
+
+
+def _http_row(bench: Bench, delay: float, batch_size: int, concurrency: int) -> Row:
     victim = SlowVictim(bench.corpora.labelled, delay)
     with victim.serving():
         options = ["--victim", victim.url, f"--batch-size={batch_size}", f"--concurrency={concurrency}"]
         measure(["argot-attack", *options, bench.corpora.reviews(bench.scaled(3000))])
     starts, ends, sizes = zip(*victim.requests, strict=True)
     rate, most = sum(sizes) / (max(ends) - min(starts)), batch_size * concurrency / delay
-    yield Row(
+    return Row(
         f"an HTTP victim: {delay * 1000:.0f} ms a request, batches of {batch_size}, {concurrency} at once",
         f"at least 90% of {most:,.0f} texts a second",
         f"{rate / most:.0%} ({rate:,.0f} a second; {sum(sizes) / len(sizes):.1f} texts a request)",
