@@ -1,6 +1,7 @@
 """Every edit on offer for one text."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -25,6 +26,14 @@ STRAIN = 0.045
 """The effort that is carried besides from an edit that has to be worked out, however surely it can be."""
 STRAIN_OF_DOUBT = 5
 """An edit that is plainer than any homophone strains less: this many times its doubt."""
+UNPUNCTUATED = 3.0
+"""The factor on a crowd's doubt in a text such as a headline, where nothing shows where a phrase ends."""
+
+_CLAUSE_END = re.compile(r"[，。！？；、…～,!?;~]|\.(?!\d)")
+
+
+def crowding_of(text: str) -> float:
+    return 1.0 if _CLAUSE_END.search(text) else UNPUNCTUATED
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +59,8 @@ class Menu:
     odds: Odds
     vouched: NDArray[np.bool_]
     """Whether the user wrote this candidate, so that the reader model has no say."""
+    crowding: float = 1.0
+    """A factor on the doubt of every crowd in this text."""
 
     def __len__(self) -> int:
         return len(self.start)
@@ -57,13 +68,13 @@ class Menu:
     def edit(self, row: int) -> Edit:
         return Edit(self.start.item(row), self.end.item(row), self.to[row], self.kind[row])
 
-    def within(self, start: int, end: int) -> "Menu":
-        """The menu of a stretch of the text, with offsets that count from its start."""
-        rows = slice(*self.start.searchsorted((start, end)))
+    def of_text(self, text: str, start: int) -> "Menu":
+        """The menu of one of the texts that this one covers, with offsets that count from its start."""
+        rows = slice(*self.start.searchsorted((start, start + len(text))))
         edits = self.start[rows] - start, self.end[rows] - start, self.to[rows], self.kind[rows]
         odds = Odds(*(column[rows] for column in self.odds))
         scores = self.similarity[rows], self.readability[rows], odds, self.vouched[rows]
-        return Menu(*edits, self.first[rows], self.last[rows], self.cost[rows], *scores)
+        return Menu(*edits, self.first[rows], self.last[rows], self.cost[rows], *scores, crowding_of(text))
 
     def readability_of(self, rows: Iterable[int]) -> float:
         """That of the least readable of some edits that do not overlap, now that they spoil each other's context."""
@@ -100,5 +111,8 @@ class Menu:
             doubts[-1 - place] += leftwards
         if any(vouched):
             each = zip(rows, vouched, doubts, strict=True)
-            return min(self.readability.item(row) if trusted else 1 / (1 + doubt) for row, trusted, doubt in each)
-        return 1 / (1 + max(doubts))
+            return min(
+                self.readability.item(row) if trusted else 1 / (1 + self.crowding * doubt)
+                for row, trusted, doubt in each
+            )
+        return 1 / (1 + self.crowding * max(doubts))

@@ -53,7 +53,7 @@ class Perturber:
 
     def menu(self, text: str, words: Sequence[dict[str, Any]]) -> Menu:
         """Every allowed edit. A word that has `candidates` gets just those. Raises RecordError if they are amiss."""
-        return self._judge_all([self.stock(text, words)])
+        return self._judge_all([self.stock(text, words)]).of_text(text, 0)
 
     def stock(self, text: str, words: Sequence[dict[str, Any]]) -> Stock:
         """The first half of `menu`, and the only one that raises."""
@@ -68,7 +68,7 @@ class Perturber:
             if characters >= _CHARACTERS_AT_ONCE or last == len(stocks):
                 whole, start = self._judge_all(stocks[first:last]), 0
                 for text, _, _ in stocks[first:last]:
-                    yield whole.within(start, start + len(text))
+                    yield whole.of_text(text, start)
                     start += len(text) + len(GAP)
                 first, characters = last, 0
 

@@ -6,6 +6,7 @@ has only those judged. Each draw is a hash of the seed, the text and its number:
 
 import zlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from argot_cli.errors import RecordError
 from argot_cli.perturb.crowds import Crowds
 from argot_cli.perturb.hashing import scramble
-from argot_cli.perturb.menu import Menu
+from argot_cli.perturb.menu import UNPUNCTUATED, Menu, crowding_of
 from argot_cli.perturb.ngrams import BREAK, Ids, code_points
 from argot_cli.perturb.offers import OFFER, Shelf, unpack
 from argot_cli.perturb.perturber import GAP, Perturber
@@ -134,6 +135,7 @@ class _Batch:
         self._open = np.flatnonzero((self._passage.page.ids != BREAK) & (self._passage.guards == 0))
         self._first_open = self._open.searchsorted(self._starts)
         self.open_counts = np.diff(self._first_open, append=len(self._open))
+        self._crowdings = list(map(crowding_of, texts))
         checksums = [zlib.crc32(code_points(text).data) for text in texts]
         self._seeds = scramble(np.array(checksums, np.uint64) + np.uint64(variator.seed << 32))
 
@@ -162,7 +164,7 @@ class _Batch:
         for text, budget, first, last in zip(
             texts.tolist(), budgets[texts].tolist(), [0, *bounds], bounds, strict=False
         ):
-            yield text, *chooser.choose(listed[first:last], budget)
+            yield text, *chooser.choose(listed[first:last], budget, self._crowdings[text])
 
     def _judge(self, at: Ids, owner: Ids, which: NDArray[np.float64]) -> tuple[Menu, Ids]:
         """Judge one offer at each place. The second result says which place each row of the menu is for."""
@@ -192,13 +194,13 @@ class _Batch:
 class _Chooser:
     def __init__(self, menu: Menu, offsets: Ids, min_readability: float) -> None:
         self._menu = menu
-        self._crowds = Crowds(menu, min_readability)
+        self._crowds = {each: Crowds(replace(menu, crowding=each), min_readability) for each in (1, UNPUNCTUATED)}
         self._starts: list[int] = (menu.start - offsets).tolist()
         self._ends: list[int] = (menu.end - offsets).tolist()
         self._costs: list[int] = menu.cost.tolist()
         self._readable: list[bool] = (menu.readability.astype(float) >= min_readability).tolist()
 
-    def choose(self, rows: Sequence[int], budget: int) -> tuple[int, list[Edit]]:
+    def choose(self, rows: Sequence[int], budget: int, crowding: float) -> tuple[int, list[Edit]]:
         """Take the rows in turn, each if it fits the budget and stays readable beside those already taken."""
         menu, starts, ends, costs = self._menu, self._starts, self._ends, self._costs
         taken: list[int] = []
@@ -206,7 +208,7 @@ class _Chooser:
         for row in rows:
             if (taken and spent + costs[row] > budget) or not self._readable[row]:
                 continue
-            if self._crowds.admit(taken, row):
+            if self._crowds[crowding].admit(taken, row):
                 spent += costs[row]
                 if spent >= budget:
                     break
