@@ -89,9 +89,9 @@ def test_a_split_needs_a_frame_that_readers_know():
     assert "差" not in edited("这里设施差", "split")
 
 
-def test_a_crowd_that_a_sentence_bears_is_refused_in_a_text_with_no_punctuation():
+def test_a_crowd_is_harder_to_read_in_a_text_with_no_punctuation():
     def readability(text):
         menu = menu_for(text)
         return menu.readability_of([row_of(menu, 3, "福"), row_of(menu, 4, "雾")])
 
-    assert readability("酒店的服务态度很好。") >= 0.8 > readability("酒店的服务态度很好")
+    assert readability("酒店的服务态度很好。") > readability("酒店的服务态度很好") + 0.15
