@@ -11,6 +11,8 @@ from argot_cli.search.features import Indexes
 from argot_cli.search.profile import Floats, Profile
 from argot_cli.search.tactics import Tactics
 
+_FIRST_FACTORS = 6
+"""Most texts need no more queries, and many are under attack at once."""
 _IS_LOSS = np.array([sort < Sort.NEW_CHARACTER for sort in Sort])
 
 
@@ -58,7 +60,7 @@ class Belief:
         self._kept_doubt = np.ones(len(atoms.sort), np.float32)
         self.activity = np.ones(len(atoms.sort), np.float32)
         """A factor on each atom's effect. Effects are sparse, so when some together do nothing, each does nothing."""
-        self._factors = np.empty((tactics.episode, len(atoms.sort)), np.float32)
+        self._factors = np.empty((_FIRST_FACTORS, len(atoms.sort)), np.float32)
         self._begin_episode()
 
     def _begin_episode(self) -> None:
@@ -110,8 +112,10 @@ class Belief:
         factor = np.multiply(covariance, math.sqrt(certainty), out=self._factors[self._queries])
         self.variance -= factor * factor
         self._queries += 1
-        if self._queries == len(self._factors):
+        if self._queries == self._tactics.episode:
             self._end_episode()
+        elif self._queries == len(self._factors):
+            self._factors = np.concatenate((self._factors, np.empty_like(self._factors[:_FIRST_FACTORS])))
 
     def teach(self) -> tuple[Floats, Floats]:
         """Tell the profile what the episode's queries said of each feature. Returns what they said of each atom."""
