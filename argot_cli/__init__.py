@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from argot_cli.language.edits import Edit
     from argot_cli.restore.restorer import Restorer, RestoreResult
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "ArgotError",

@@ -49,7 +49,7 @@ class AttackResult:
 
 def attack(
     victim: VictimAddress, texts: Iterable[TextOrRecord], **options: Unpack[AttackOptions]
-) -> Generator[AttackResult, None, None]:
+) -> Generator[AttackResult]:
     """Find the smallest readable disguise that fools the victim, for each text.
 
     >>> [result.status for result in attack("demo", ["酒店的服务太差了"], max_queries=200)]
@@ -81,7 +81,7 @@ def attack(
     return _results(scan, numbered(entries_of("texts", texts, keywords.input_spec())))
 
 
-def _results(scan: Scan, entries: Iterator[Entry]) -> Generator[AttackResult, None, None]:
+def _results(scan: Scan, entries: Iterator[Entry]) -> Generator[AttackResult]:
     with naming_arguments(ARGUMENTS), closing(scan.attack(entries)) as attacked:
         yield from map(_result, attacked)
 

@@ -76,7 +76,7 @@ class Scan:
         fixed = {name: value for name, value in self.run_settings().items() if name not in ("profile", "scores")}
         return fixed | self.victim_fields() | {"label_map": self.labels.mapping}
 
-    def attack(self, entries: Iterable[Entry]) -> Generator[Entry, None, None]:
+    def attack(self, entries: Iterable[Entry]) -> Generator[Entry]:
         # The victim starts first, so that it loads while NumPy and the tables do.
         with self.victim.open() as victim:
             from argot_cli.search.attack import Attacker

@@ -185,8 +185,8 @@ def main(
     settings: EvaluationSettings,
     outputs: ViewSettings,
     review: ReviewSettings,
-    victim: "VictimSpec | None",
-    label_map: "LabelMap",
+    victim: VictimSpec | None,
+    label_map: LabelMap,
     replayed: Path | None,
     segmenting: SegmenterSpec,
 ) -> None:
@@ -221,7 +221,7 @@ def main(
     report.verdict.enforce()
 
 
-def _entries(source: InputSpec, advance: Callable[[], None]) -> Iterator["Entry"]:
+def _entries(source: InputSpec, advance: Callable[[], None]) -> Iterator[Entry]:
     from argot_cli.records.input.reader import read_entries
 
     for entry in read_entries(source):

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 @label_map_option
 @segmenter_options
 def main(
-    source: InputSpec, victim: "VictimSpec", target: str | None, label_map: "LabelMap", segmenting: SegmenterSpec
+    source: InputSpec, victim: VictimSpec, target: str | None, label_map: LabelMap, segmenting: SegmenterSpec
 ) -> None:
     """Rank each text's words by how much the victim's verdict rests on them.
 

@@ -48,7 +48,7 @@ class CandidateSet:
     def edit(self, row: int) -> Edit:
         return Edit(self.start.item(row), self.end.item(row), self.to[row], self.kind[row])
 
-    def between(self, start: int, end: int) -> "CandidateSet":
+    def between(self, start: int, end: int) -> CandidateSet:
         """The candidates of one of the texts that were judged together, with offsets that count from its start."""
         first, after = self.start.searchsorted((start, end))
         # Indexes make copies. A slice would keep the other texts' arrays in memory while this one is searched.

@@ -119,7 +119,7 @@ class Protection:
         self.terms.update(to_simplified(term.strip()) for term in terms if term.strip())
 
 
-def _compile(pattern: str) -> "regex.Pattern[str]":
+def _compile(pattern: str) -> regex.Pattern[str]:
     # The `regex` package reads the syntax of `re`, and unlike `re` it can stop a match that takes too long.
     import regex
 
@@ -129,7 +129,7 @@ def _compile(pattern: str) -> "regex.Pattern[str]":
         raise UsageError(f"--protect: {pattern!r} is neither a file nor a regular expression: {error}") from None
 
 
-def _matches(pattern: "regex.Pattern[str]", text: str) -> list[tuple[int, int]]:
+def _matches(pattern: regex.Pattern[str], text: str) -> list[tuple[int, int]]:
     try:
         # It keeps the GIL, or other threads' work between its matches would count against it.
         return [match.span() for match in pattern.finditer(text, concurrent=False, timeout=_PATTERN_SECONDS)]

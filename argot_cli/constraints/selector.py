@@ -56,7 +56,7 @@ class EditSelector:
     def _spelling(self, row: int) -> tuple[str, str]:
         return self._text[self._starts[row] : self._ends[row]], self.candidates.to[row]
 
-    def selection(self, length: int | None = None) -> "Selection":
+    def selection(self, length: int | None = None) -> Selection:
         """Where several texts are joined, give the length of the one to select for."""
         return Selection(
             self, combined.most_effort(self.min_readability, length or len(self._text), self._weight) - _ROUNDING

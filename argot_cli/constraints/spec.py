@@ -46,7 +46,7 @@ class PerturbSpec:
             raise UsageError(f"--kinds: {wrong!r} is not one of {', '.join((*_ORDER, *GROUPS))}")
         return [kind for kind in _ORDER if kind in wanted or (kind == CUSTOM and self.tables)]
 
-    def load(self) -> "Perturber":
+    def load(self) -> Perturber:
         from argot_cli.constraints.perturber import Perturber
         from argot_cli.constraints.readability.ngram_reader import NgramReader
         from argot_cli.transformations.generator import ProposalGenerator
@@ -77,13 +77,13 @@ class PerturbSpec:
     # Each file is read once, so that it can be a pipe.
 
     @cached_property
-    def _custom(self) -> "Transformation":
+    def _custom(self) -> Transformation:
         from argot_cli.transformations.custom import Custom
 
         return Custom(self.tables)
 
     @cached_property
-    def _protection(self) -> "Protection":
+    def _protection(self) -> Protection:
         from argot_cli.constraints.protection import Protection
 
         return Protection(self.protect)

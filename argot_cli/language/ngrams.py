@@ -161,7 +161,7 @@ class Ngrams:
         scores = self.weights(keys)
         return scores[..., 0], scores[..., 1]
 
-    def contexts(self, ids: Ids) -> "Contexts":
+    def contexts(self, ids: Ids) -> Contexts:
         """For scoring other characters at the positions of one text."""
         return Contexts(self, self.surroundings(ids))
 

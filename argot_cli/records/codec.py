@@ -28,7 +28,7 @@ def loads(line: str) -> Any:
             value = orjson.loads(line)
             if orjson.dumps(value) == line.encode():
                 return value
-        except (orjson.JSONDecodeError, orjson.JSONEncodeError):
+        except orjson.JSONDecodeError, orjson.JSONEncodeError:
             pass
     try:
         value = _DECODER.decode(line)

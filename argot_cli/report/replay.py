@@ -59,7 +59,7 @@ class Replayer:
         self._queries = 0
         self._evidence: str | None = None
 
-    def observe(self, outcomes: Iterable[Outcome]) -> Generator[Outcome, None, None]:
+    def observe(self, outcomes: Iterable[Outcome]) -> Generator[Outcome]:
         """Replay each flip within the budget, and pass every outcome on."""
         with self._spec.open() as victim:
             scheduler = Scheduler(victim, max(_LEAST_RECORDS_AT_ONCE, victim.batch_size * victim.concurrency))

@@ -20,8 +20,8 @@ STDOUT = Path("-")
 class ReplaySettings:
     """The victim to replay the flips against, and the file for the replayed records."""
 
-    victim: "VictimSpec"
-    label_map: "LabelMap | None" = None
+    victim: VictimSpec
+    label_map: LabelMap | None = None
     output: Path | None = None
 
 

@@ -9,7 +9,7 @@ DEFAULT_CERTAINTY = 0.5
 """The least probability of being right at which an edit is made."""
 
 
-def in_front_of(victim: "Victim") -> "Victim":
+def in_front_of(victim: Victim) -> Victim:
     """The victim behind the filter. The filter's models load only now, while the victim starts."""
     from argot_cli.restore.restorer import RestoredVictim
 

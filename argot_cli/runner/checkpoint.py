@@ -173,7 +173,7 @@ def _whole_lines(path: Path) -> Iterator[bytes]:
 def _parsed(line: bytes) -> dict[str, Any]:
     try:
         record = codec.loads(line.decode().strip())
-    except (RecordError, UnicodeDecodeError):
+    except RecordError, UnicodeDecodeError:
         return {}
     return record if isinstance(record, dict) else {}
 

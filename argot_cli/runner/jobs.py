@@ -3,7 +3,7 @@
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from argot_cli.errors import ArgotError
 from argot_cli.victims.answers import Prediction
@@ -17,8 +17,7 @@ class Query(NamedTuple):
     """Send them even if their answers are cached."""
 
 
-Result = TypeVar("Result")
-Conversation = Generator[Query, list[Prediction], Result]
+type Conversation[Result] = Generator[Query, list[Prediction], Result]
 """A generator that yields a query and is sent its predictions: fewer of them, if `max_queries` is reached part-way."""
 
 
@@ -75,9 +74,6 @@ class Job:
         """What it cost, as its record gives it."""
         checks = {"check_queries": self.check_queries} if self.check_queries else {}
         return {"queries": self.queries + self.check_queries, **checks}
-
-
-AnyJob = TypeVar("AnyJob", bound=Job)
 
 
 def size_of(text: str) -> int:

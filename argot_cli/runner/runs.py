@@ -52,7 +52,7 @@ def pending(source: InputSpec, output: OutputSpec, settings: Mapping[str, Any]) 
             yield from _checkpoint(output.path, output, corpus, settings).pending()
 
 
-def _stream(records: Generator[EncodedRecord, None, None], stream: BinaryIO, total: int | None) -> None:
+def _stream(records: Generator[EncodedRecord], stream: BinaryIO, total: int | None) -> None:
     def write(record: EncodedRecord) -> None:
         stream.write(record.line)
         stream.flush()

@@ -7,7 +7,7 @@ on batch size, concurrency or timing, and neither does anything that jobs learn 
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Generic, NamedTuple
+from typing import NamedTuple
 
 from argot_cli.errors import ArgotError, RecordError, VictimError
 from argot_cli.runner.batches import Batch, Batcher, PendingAnswer
@@ -15,7 +15,7 @@ from argot_cli.runner.checks.budget import CheckBudget
 from argot_cli.runner.checks.holdback import Holdback
 from argot_cli.runner.checks.monitor import VictimMonitor
 from argot_cli.runner.checks.repeats import CheckError
-from argot_cli.runner.jobs import AnsweredText, AnyJob, BudgetError, Job, OutOfQueriesError, Query
+from argot_cli.runner.jobs import AnsweredText, BudgetError, Job, OutOfQueriesError, Query
 from argot_cli.victims.answers import Prediction, Refusal, Victim
 
 _SMALLEST_WINDOW = 32
@@ -48,7 +48,7 @@ class Scheduler:
         self.budget = CheckBudget(max_total_queries)
         self.monitor = VictimMonitor(self.budget, window, controls)
 
-    def run(self, jobs: Iterable[AnyJob]) -> Iterator[AnyJob]:
+    def run[AnyJob: Job](self, jobs: Iterable[AnyJob]) -> Iterator[AnyJob]:
         """Run every job to its end or its error, and yield them in the order given."""
         return iter(_Run(self, iter(jobs)))
 
@@ -59,7 +59,7 @@ class _Request(NamedTuple):
     cached: bool
 
 
-class _Run(Generic[AnyJob]):
+class _Run[AnyJob: Job]:
     """A job is open from when it is read until it and all before it have ended, and active while in the window."""
 
     def __init__(self, scheduler: Scheduler, jobs: Iterator[AnyJob]) -> None:
@@ -222,7 +222,7 @@ class _Run(Generic[AnyJob]):
             self._active_size -= job.size
 
 
-def _stopped(job: AnyJob, error: ArgotError) -> AnyJob:
+def _stopped[AnyJob: Job](job: AnyJob, error: ArgotError) -> AnyJob:
     if job.steps is not None:
         job.steps, job.error = None, error
     return job

@@ -47,7 +47,7 @@ def undisguised_words(state: AttackState) -> Conversation[list[SpanRecord] | Non
     return [SpanRecord(start, end, state.text[start:end]) for start, end, _, _ in sorted(needed)]
 
 
-def _put_back(probes: "_Probes", flip: list[Edit], deletions: list[Edit], needed: list[Edit]) -> Conversation[None]:
+def _put_back(probes: _Probes, flip: list[Edit], deletions: list[Edit], needed: list[Edit]) -> Conversation[None]:
     """Add to `needed` those of a flip's deletions that it cannot do without."""
     # Each group is put back in turn. If the flip survives, none of the group matters. If not, its halves are tried.
     groups = [deletions]

@@ -35,7 +35,7 @@ GROUPS = {"default": DEFAULT_KINDS, "paper": PAPER_KINDS, "all": DEFAULT_KINDS}
 SYNONYM_SOURCES = {"thesaurus": CLASSES["synonym"], "vectors": "meaning.word_vectors.WordVectors"}
 
 
-def load_kind(name: str, synonym_source: str = "thesaurus") -> "Transformation":
+def load_kind(name: str, synonym_source: str = "thesaurus") -> Transformation:
     module, _, class_name = (SYNONYM_SOURCES[synonym_source] if name == "synonym" else CLASSES[name]).rpartition(".")
     kind: Transformation = getattr(import_module(f"argot_cli.transformations.{module}"), class_name)()
     return kind

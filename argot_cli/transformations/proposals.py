@@ -95,7 +95,7 @@ class Proposals(NamedTuple):
     kind: Sequence[str]
 
     @classmethod
-    def join(cls, placed: Iterable[tuple[int, PackedProposals]]) -> "Proposals":
+    def join(cls, placed: Iterable[tuple[int, PackedProposals]]) -> Proposals:
         """Each group is given with the position where it starts."""
         starts, counts, rows = [], [], []
         to: list[str] = []
@@ -108,7 +108,7 @@ class Proposals(NamedTuple):
             kind += more_kinds
         return cls(np.array(starts, np.intp).repeat(counts), np.frombuffer(b"".join(rows), ROW), to, kind)
 
-    def take(self, indexes: NDArray[np.intp]) -> "Proposals":
+    def take(self, indexes: NDArray[np.intp]) -> Proposals:
         listed = indexes.tolist()
         to, kind = (list(map(column.__getitem__, listed)) for column in (self.to, self.kind))
         return Proposals(self.start[indexes], self.rows.take(indexes), to, kind)

@@ -4,7 +4,7 @@ import contextlib
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from argot_cli.errors import VictimError
 
@@ -16,10 +16,7 @@ class Resource(Protocol):
     def close(self) -> None: ...
 
 
-AnyResource = TypeVar("AnyResource", bound=Resource)
-
-
-class Pool(Generic[AnyResource]):
+class Pool[AnyResource: Resource]:
     def __init__(self, resources: Iterable[AnyResource]) -> None:
         self._idle = deque(resources)
         self._busy: set[AnyResource] = set()

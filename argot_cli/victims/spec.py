@@ -111,7 +111,7 @@ class VictimSpec:
             "--victim takes cmd:COMMAND, py:MODULE:FUNCTION, an http:// or https:// URL, hf:MODEL, onnx:FOLDER or demo"
         )
 
-    def _load_dialect(self) -> "Dialect | None":
+    def _load_dialect(self) -> Dialect | None:
         if not self.dialect:
             return None
         from argot_cli.victims.http.dialects import Dialect

@@ -109,7 +109,7 @@ def test_a_value_that_is_read_is_that_of_plain_jmespath(many):
         try:
             expected = jmespath.search(expression, REPLY)
             found = read(expression)
-        except (ValueError, TypeError, UnreadableReply):
+        except ValueError, TypeError, UnreadableReply:
             continue
         # Plain JMESPath turns `absent == x` into false, where this gives up on that operand.
         assert found == expected or "||" in expression or "not_null" in expression

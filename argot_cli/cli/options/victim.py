@@ -52,7 +52,7 @@ def _pairs(values: tuple[str, ...], separator: str, form: str) -> dict[str, str]
     return {name.strip(): rest.strip() for name, _, rest in (value.partition(separator) for value in values)}
 
 
-def _parse_label_map(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> "LabelMap":
+def _parse_label_map(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> LabelMap:
     from argot_cli.victims.labels import LabelMap
 
     mapping: dict[str, str] = {}
@@ -164,7 +164,7 @@ _SETTINGS = (
 )
 
 
-def _build(victim: str | None, restore: bool, **settings: Any) -> "VictimSpec | None":
+def _build(victim: str | None, restore: bool, **settings: Any) -> VictimSpec | None:
     context = click.get_current_context()
     if victim is None:
         for option in context.command.params:

@@ -44,7 +44,7 @@ class NgramReader:
         features = [[fitted[output][name] for name in FEATURES] for output in OUTPUTS]
         self._weights = ReaderWeights(np.array(features, np.float32), np.array(kinds, np.float32))
 
-    def read(self, words: Sequence[str], word_lengths: Ids) -> "NgramContext":
+    def read(self, words: Sequence[str], word_lengths: Ids) -> NgramContext:
         return NgramContext(EditFeatureExtractor(load_ngrams(), words, word_lengths), self._weights)
 
 

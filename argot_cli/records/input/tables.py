@@ -23,7 +23,7 @@ class _LineBuffer:
         self._given_back: deque[Line] = deque()
         self.taken: list[Line] = []
 
-    def __iter__(self) -> "_LineBuffer":
+    def __iter__(self) -> _LineBuffer:
         return self
 
     def __next__(self) -> str:

@@ -28,7 +28,7 @@ class RecordWriter:
         self.count = 0
         """How many input records were written. With --variants, one input record gives several lines."""
 
-    def write_all(self, records: Generator[EncodedRecord, None, None]) -> None:
+    def write_all(self, records: Generator[EncodedRecord]) -> None:
         with closing(records):
             for record in records:
                 self._write(record)
@@ -49,7 +49,7 @@ def record_writer(write: Callable[[EncodedRecord], None], progress: Progress) ->
     writer.faults.finish(writer.count)
 
 
-def encode_entries(entries: Iterable[Entry]) -> Generator[EncodedRecord, None, None]:
+def encode_entries(entries: Iterable[Entry]) -> Generator[EncodedRecord]:
     """The entries, encoded. Closing this generator closes `entries` too, which stops a victim at once."""
     try:
         for entry in entries:

@@ -133,7 +133,7 @@ class _Chunk:
         return entries
 
 
-def _in_parallel(transform: Transform, entries: Iterator[Entry], jobs: int) -> Generator[EncodedRecord, None, None]:
+def _in_parallel(transform: Transform, entries: Iterator[Entry], jobs: int) -> Generator[EncodedRecord]:
     from argot_cli.records.output.workers import map_in_order
 
     def chunks() -> Iterator[list[Entry]]:

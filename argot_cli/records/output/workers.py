@@ -8,15 +8,14 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar
+from typing import Any
 
 from argot_cli.errors import ArgotError
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
-
-def map_in_order(function: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -> Generator[Result, None, None]:
+def map_in_order[Task, Result](
+    function: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
+) -> Generator[Result]:
     """`map`, in up to `jobs` processes that inherit whatever `function` has loaded.
 
     The standard pools leave their workers running when the parent is killed; these see their pipe close, and end.
@@ -42,7 +41,9 @@ def map_in_order(function: Callable[[Task], Result], tasks: Iterable[Task], jobs
             worker.join()
 
 
-def _start(function: Callable[[Task], Result], workers: list[BaseProcess], others: Iterable[Connection]) -> Connection:
+def _start[Task, Result](
+    function: Callable[[Task], Result], workers: list[BaseProcess], others: Iterable[Connection]
+) -> Connection:
     ours, theirs = multiprocessing.Pipe()
     worker = multiprocessing.get_context("fork").Process(target=_serve, args=(function, theirs, [ours, *others]))
     worker.start()
@@ -51,7 +52,7 @@ def _start(function: Callable[[Task], Result], workers: list[BaseProcess], other
     return ours
 
 
-def _serve(function: Callable[[Task], Result], pipe: Connection, inherited: list[Connection]) -> None:
+def _serve[Task, Result](function: Callable[[Task], Result], pipe: Connection, inherited: list[Connection]) -> None:
     # Collecting would touch, and so copy, every inherited page.
     gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -71,7 +72,7 @@ def _serve(function: Callable[[Task], Result], pipe: Connection, inherited: list
 def _receive(pipe: Connection) -> Any:
     try:
         result = pipe.recv()
-    except (EOFError, OSError):
+    except EOFError, OSError:
         raise ArgotError("a worker process died; if memory ran out, lower --jobs") from None
     if isinstance(result, BaseException):
         raise result

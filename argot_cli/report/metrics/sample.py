@@ -2,12 +2,9 @@
 
 import heapq
 from collections.abc import Callable
-from typing import Generic, TypeVar
-
-Item = TypeVar("Item")
 
 
-class HashSample(Generic[Item]):
+class HashSample[Item]:
     """Bottom-k sampling: keeps the items with the smallest hashes. Items with the same hash count once."""
 
     def __init__(self, size: int) -> None:

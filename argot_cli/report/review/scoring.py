@@ -80,7 +80,7 @@ class ReviewScorer:
         self._answers: list[_ReaderAnswers] = []
         self._labels: set[str] = set()
 
-    def observe(self, outcomes: Iterable[Outcome]) -> Generator[Outcome, None, None]:
+    def observe(self, outcomes: Iterable[Outcome]) -> Generator[Outcome]:
         for outcome in outcomes:
             self._labels |= labels_in(outcome)
             if outcome.flip and (pair := pair_of(outcome)):

@@ -71,7 +71,7 @@ class SheetWriter:
         self._sample: HashSample[ReviewPair] = HashSample(size)
         self._labels: set[str] = set()
 
-    def observe(self, outcomes: Iterable[Outcome]) -> Generator[Outcome, None, None]:
+    def observe(self, outcomes: Iterable[Outcome]) -> Generator[Outcome]:
         for outcome in outcomes:
             self._labels |= labels_in(outcome)
             if pair := pair_of(outcome):

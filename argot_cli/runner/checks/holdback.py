@@ -2,13 +2,13 @@
 
 from collections import deque
 from collections.abc import Sequence
-from typing import Generic, NamedTuple
+from typing import NamedTuple
 
 from argot_cli.errors import ArgotError, RecordError
 from argot_cli.runner.batches import Batcher, PendingAnswer
 from argot_cli.runner.checks.monitor import Check, VictimMonitor
 from argot_cli.runner.checks.repeats import quoted
-from argot_cli.runner.jobs import AnyJob, Job
+from argot_cli.runner.jobs import Job
 from argot_cli.victims.answers import Answer
 
 _MOST_WAITING = 20_000
@@ -24,7 +24,7 @@ class _SentCheck(NamedTuple):
     """The turn at which it is read. Until then the jobs go on, so a check does not leave the victim idle."""
 
 
-class Holdback(Generic[AnyJob]):
+class Holdback[AnyJob: Job]:
     """Each method returns the jobs that may now be written. A VictimError from one must be followed by `fail`."""
 
     def __init__(self, monitor: VictimMonitor, batcher: Batcher) -> None:

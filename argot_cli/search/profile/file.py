@@ -52,7 +52,7 @@ def load(path: Path) -> Profile:
             profile.table[archive["slots"]] = archive["rows"]
         if not profile.is_valid():
             raise ValueError
-    except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+    except ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error:
         raise UsageError(f"{path} is not an Argot profile, or is damaged: delete it, or name another file") from None
     return profile
 

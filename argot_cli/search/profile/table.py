@@ -61,7 +61,7 @@ class Profile:
         self.table = np.zeros((1 << SLOT_BITS, 6), np.float32)
 
     @classmethod
-    def merged(cls, profiles: Sequence["Profile"]) -> "Profile":
+    def merged(cls, profiles: Sequence[Profile]) -> Profile:
         merged = cls()
         merged.add_labels([label for profile in profiles for label in profile.labels])
         for profile in profiles:

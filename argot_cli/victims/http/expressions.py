@@ -61,7 +61,7 @@ class ReplyExpression:
     def find(self, data: Any) -> Any:
         try:
             return self._evaluate(self._plain, data)
-        except (_Unreadable, Fault):
+        except _Unreadable, Fault:
             return None
 
     def _evaluate(self, interpreter: TreeInterpreter, data: Any, node: Node = None) -> Any:
@@ -69,7 +69,7 @@ class ReplyExpression:
             return interpreter.visit(node or self._tree, data)
         except (UnknownFunctionError, ArityError) as error:
             raise VictimError(f"has a dialect whose {self._key} is wrong: {error}") from None
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             raise _Unreadable("a function was given a value of the wrong form") from None
 
 

@@ -118,7 +118,7 @@ def _checked_url(text: str) -> httpx.URL:
         url = httpx.URL(text)
         if url.host.encode("idna") and (url.port or 0) < 65536:
             return url
-    except (httpx.InvalidURL, ValueError):
+    except httpx.InvalidURL, ValueError:
         pass
     raise UsageError("the victim's URL is not valid")
 

@@ -43,7 +43,7 @@ class _Worker:
         child = self._child = self._child or self._restart()
         try:
             return protocol.answers(self._round_trip(child, request), len(texts), self._scoring)
-        except (Rejection, Busy):
+        except Rejection, Busy:
             raise
         except _OutputEnded:
             stray = self._stdout_detail(child)

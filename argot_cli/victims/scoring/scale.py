@@ -25,7 +25,7 @@ class Scale:
     """How far p may lie outside 0 to 1. Probabilities are rounded or noisy; a regression overshoots by more."""
 
     @staticmethod
-    def parse(text: str) -> "Scale | None":
+    def parse(text: str) -> Scale | None:
         """From `probabilities`, `logits` or a range such as `0..100`. None if it is none of these."""
         if text in ("probabilities", "logits"):
             return Scale(logits=text == "logits")
