@@ -50,7 +50,7 @@ class CandidateSet:
 
     def between(self, start: int, end: int) -> CandidateSet:
         """The candidates of one of the texts that were judged together, with offsets that count from its start."""
-        first, after = self.start.searchsorted((start, end))
+        first, after = self.start.searchsorted((start, end)).tolist()
         # Indexes make copies. A slice would keep the other texts' arrays in memory while this one is searched.
         rows = np.arange(first, after)
         edits = self.start[rows] - start, self.end[rows] - start, self.to[first:after], self.kind[first:after]

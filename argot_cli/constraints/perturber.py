@@ -62,7 +62,7 @@ class Perturber:
             if characters >= _CHARACTERS_AT_ONCE or last == len(texts):
                 passage = self.passage(texts[first:last])
                 candidates, _ = passage.judge(self.proposals(texts[first:last]))
-                yield from map(candidates.between, passage.starts, passage.starts + passage.lengths)
+                yield from map(candidates.between, passage.starts.tolist(), (passage.starts + passage.lengths).tolist())
                 first, characters = last, 0
 
     def passage(self, texts: Sequence[SegmentedText]) -> Passage:

@@ -92,7 +92,7 @@ class Alphabet:
         return [ids[code if code < last else last] for code in map(ord, word)]
 
     def word_key(self, word: str) -> Keys:
-        key: Keys = self.word_codes[range(len(word)), self.ids_of(word)].sum(keepdims=True)
+        key: Keys = self.word_codes[range(len(word)), self.ids_of(word)].sum(dtype=np.uint64, keepdims=True)
         return key
 
     def gram_keys(self, ids: Ids) -> list[Keys]:

@@ -15,4 +15,4 @@ PREFERENCE_WEIGHT = 0.25
 
 
 def edit_sizes(candidates: CandidateSet) -> NDArray[np.float32]:
-    return (candidates.cost + PREFERENCE_WEIGHT * np.logaddexp(0, -candidates.preference)).astype(np.float32)
+    return np.asarray(candidates.cost + PREFERENCE_WEIGHT * np.logaddexp(0, -candidates.preference), np.float32)

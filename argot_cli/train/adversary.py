@@ -84,7 +84,7 @@ class Attacks:
         by_text = np.split(gains.cpu().numpy(), np.cumsum(list(map(len, edits[:-1])), dtype=np.intp))
         passage = self._perturber.passage([SegmentedText(self._segmenter(self._texts[index])) for index in batch])
         budgets = np.maximum(passage.lengths * self._rate, 1).astype(np.intp)
-        best = list(map(self._best, edits, by_text, budgets, passage.lengths))
+        best = list(map(self._best, edits, by_text, budgets.tolist(), passage.lengths.tolist()))
         starts = np.concatenate([own["start"] + offset for own, offset in zip(best, passage.starts, strict=True)])
         proposals = self._proposals.take(np.concatenate(best)["proposal"])._replace(start=starts)
         disguised = list(passage.texts)
@@ -108,7 +108,8 @@ class Attacks:
         effort_limit = max(most_effort(self._perturber.min_readability, max(length, 1)), _LEAST_EFFORT_LIMIT)
         shares = self._proposals.rows["cost"][edits["proposal"]] / budget + edits["effort"].astype(float) / effort_limit
         order = np.argsort(-gains / shares)
-        return edits[order[: min(np.count_nonzero(gains > 0), budget * _TRIED_AN_EDIT)]]
+        best: NDArray[np.void] = edits[order[: min(np.count_nonzero(gains > 0), budget * _TRIED_AN_EDIT)]]
+        return best
 
     @torch.no_grad()
     def _gains(self, ids: Tensor, gradient: Tensor, places: Tensor, substitutes: Tensor) -> Tensor:

@@ -97,4 +97,4 @@ def _shape_rows(characters: Sequence[str]) -> NDArray[np.float32]:
     shapes = shape_vectors()
     blank = np.zeros_like(next(iter(shapes.values())))
     rows = np.stack([blank] * FIRST_ID + [shapes.get(character, blank) for character in _read_as(characters)])
-    return rows / np.float32(len(blank) ** 0.5)
+    return np.asarray(rows / np.float32(len(blank) ** 0.5), np.float32)

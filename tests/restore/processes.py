@@ -30,7 +30,7 @@ def forks_while_threads_restore(texts):
     from argot_cli.restore.restorer import Restorer
 
     faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True)
-    # From 3.12, Python itself warns of any fork among threads.
+    # Python itself warns of any fork among threads.
     warnings.simplefilter("ignore", DeprecationWarning)
     restorer, done = Restorer(), threading.Event()
     expected = Restorer().restored_texts(texts)

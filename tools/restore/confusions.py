@@ -63,7 +63,7 @@ def main() -> None:
                 for number, reading in said.get(other, ()):
                     likeness = SAME_TONE if reading[:2] == heard[:2] else closeness
                     likeness -= 0.3 * (min(heard.share, reading.share) < RARE_READING)
-                    sound[number] = max(sound[number], likeness)
+                    sound[number] = max(sound.item(number), likeness)
         shape[list(looks[seen])] = list(looks[seen].values())
         originals = np.setdiff1d(
             np.flatnonzero(sound + shape), [UNKNOWN, seen, *ngrams.encode(interchangeable_with(characters[seen]))]

@@ -123,7 +123,7 @@ def list_indicators(
     run_starts = np.array((*removed_from, first_added + which_character, own))
     run_starts[: len(removed_from)] += FIRST_REMOVED
     adds = spans.code_start < spans.code_end
-    run_lengths = np.array((width, width + 1, spans.end_word - spans.first_word, adds, np.ones_like(own)))
+    run_lengths = np.array((width, width + 1, spans.end_word - spans.first_word, adds, np.ones_like(own)), np.intp)
     of_edits = concatenated_ranges(run_starts.ravel("F"), run_lengths.ravel("F"))
     edit_bounds = np.concatenate(([0], np.add.reduce(run_lengths).cumsum()))
     sizes = FIRST_REMOVED, length, length + 1, len(text.word_bounds) - 1, len(characters), len(rows)
