@@ -11,6 +11,6 @@ DEFAULT_CERTAINTY = 0.5
 
 def in_front_of(victim: Victim) -> Victim:
     """The victim behind the filter. The filter's models load only now, while the victim starts."""
-    from argot_cli.restore.restorer import RestoredVictim
+    from argot_cli.restore.victim import RestoredVictim
 
     return RestoredVictim(victim)

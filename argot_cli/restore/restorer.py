@@ -14,7 +14,6 @@ from argot_cli.restore.buffer import TextBuffer
 from argot_cli.restore.decoder import load_decoder
 from argot_cli.restore.rules import ReverseTable, invisible_characters, rare_forms, traditional_characters
 from argot_cli.transformations.custom import Custom
-from argot_cli.victims.answers import Answer, Victim
 
 CHARACTERS_AT_ONCE = 8000
 
@@ -133,19 +132,3 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
         raise
     if batch:
         yield batch
-
-
-class RestoredVictim:
-    """A victim that sees each text only after it is restored."""
-
-    def __init__(self, victim: Victim, restorer: Restorer | None = None) -> None:
-        self._victim = victim
-        self._restorer = restorer or Restorer()
-        self.batch_size = victim.batch_size
-        self.concurrency = victim.concurrency
-
-    def predict(self, texts: Sequence[str]) -> list[Answer]:
-        return self._victim.predict(self._restorer.restored_texts(texts))
-
-    def close(self) -> None:
-        self._victim.close()
