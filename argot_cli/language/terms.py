@@ -25,7 +25,7 @@ def read_terms(values: object) -> list[str]:
     """
     if values is None or (isinstance(values, tuple) and not values):
         return []
-    if isinstance(values, str) and (os.path.isfile(values) or "/" in values or _LIST_FILE_NAME.fullmatch(values)):
+    if isinstance(values, str) and (Path(values).is_file() or "/" in values or _LIST_FILE_NAME.fullmatch(values)):
         values = Path(values)
     terms: list[str] = []
     for index, value in enumerate(listed(values)):
@@ -33,7 +33,7 @@ def read_terms(values: object) -> list[str]:
             terms += _terms_in(readable_file("terms", value))
         elif not isinstance(value, str):
             raise UsageError(f"--terms: item {index} must be a string or a path, not {type(value).__name__}")
-        elif "." in value and _LIST_FILE_NAME.fullmatch(value) and os.path.isfile(value):
+        elif "." in value and _LIST_FILE_NAME.fullmatch(value) and Path(value).is_file():
             raise UsageError(f"--terms: a string in a list is a term; to read the file, give Path({value!r})")
         elif term := _trimmed(value):
             if fault := _fault(term):
