@@ -77,6 +77,8 @@ def attack(
             profile=keywords.get("profile"),
             merge_profiles=keywords.get("merge_profile", ()),
             freeze_profile=keywords.get("freeze_profile", False),
+            per_kind=keywords.get("per_kind", False),
+            run_name=keywords.get("run_name"),
         )
     return _results(scan, numbered(entries_of("texts", texts, keywords.input_spec())))
 

@@ -63,6 +63,8 @@ class AttackOptions(FieldOptions, VictimOptions, SearchOptions, DisguiseOptions,
     control: str | Iterable[str]
     profile: StringOrPath | None
     freeze_profile: bool
+    per_kind: bool
+    run_name: str | None
     merge_profile: StringOrPath | Iterable[StringOrPath]
 
 

@@ -1,7 +1,7 @@
 """One attack run, from its settings to its records. `attack` and argot-attack both call it."""
 
 from collections.abc import Generator, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from argot_cli.arguments import check_count
 from argot_cli.constraints.spec import PerturbSpec
 from argot_cli.errors import RecordError, UsageError
 from argot_cli.language.segmentation import SegmenterSpec, words_of
-from argot_cli.records.attack import FORMAT, RunSettings
+from argot_cli.records.attack import FORMAT, RunSettings, run_date
 from argot_cli.records.entry import Entry
 from argot_cli.records.output.faults import Faults
 from argot_cli.runner.checks.budget import most_queries
@@ -35,6 +35,9 @@ class Scan:
     merge_profiles: tuple[Path, ...]
     freeze_profile: bool
     controls: tuple[str, ...] = ()
+    per_kind: bool = False
+    run_name: str | None = None
+    date: str = field(default_factory=run_date)
 
     def __post_init__(self) -> None:
         if self.max_total_queries is not None:
@@ -55,6 +58,7 @@ class Scan:
             "search": settings.search,
             "effort": settings.effort,
             "kinds": list(self.perturbing.kinds),
+            "per_kind": self.per_kind,
             "max_perturbation": settings.max_perturbation,
             "max_queries": settings.max_queries,
             "min_readability": self.perturbing.min_readability,
@@ -63,7 +67,7 @@ class Scan:
             "window": settings.window,
             "target": settings.target,
             "only_label": sorted(settings.only_label),
-            "harmless_label": sorted(settings.harmless_label),
+            "harmless_label": sorted(map(self.labels.translate, settings.harmless_label)),
             "profile": None,
             "scores": None,
         }
@@ -74,7 +78,7 @@ class Scan:
     def fixed_settings(self) -> dict[str, Any]:
         """What must not change when the run is resumed. The profile may: it learns as the run goes."""
         fixed = {name: value for name, value in self.run_settings().items() if name not in ("profile", "scores")}
-        return fixed | self.victim_fields() | {"label_map": self.labels.mapping}
+        return fixed | self.victim_fields() | {"label_map": self.labels.mapping, "run_name": self.run_name}
 
     def attack(self, entries: Iterable[Entry]) -> Generator[Entry]:
         # The victim starts first, so that it loads while NumPy and the tables do.
@@ -94,8 +98,9 @@ class Scan:
                     label_map=self.labels,
                     max_total_queries=self.max_total_queries,
                     controls=self.controls,
-                    victim_fields=self.victim_fields(),
+                    victim_fields=self.victim_fields() | {"date": self.date, "run_name": self.run_name},
                     run=run,
+                    per_kind={kind: self.perturbing.load(kind) for kind in self.perturbing.kinds if self.per_kind},
                 )
                 try:
                     yield from attacker.attack(entries)

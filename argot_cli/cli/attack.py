@@ -100,7 +100,13 @@ search_options = option_group(
 @label_map_option
 @search_options
 @perturb_options
+@click.option(
+    "--per-kind",
+    is_flag=True,
+    help="Give each text one kind of disguise, taking the kinds in turn. argot-eval then shows each kind's success.",
+)
 @segmenter_options
+@click.option("--run-name", metavar="NAME", help="Write this name, such as the model's version, in every record.")
 @click.option(
     "--max-total-queries",
     metavar="N",
@@ -149,6 +155,7 @@ def main(source: InputSpec, output: OutputSpec, dry_run: bool, label_map: Any, *
     scan = Scan(labels=label_map, **options)
     if scan.profile and output.path and scan.profile.resolve() == output.path.resolve():
         raise click.UsageError("--profile and --output name the same file")
+    scan.date = runs.resumed_date(output) or scan.date
     if dry_run:
         faults = Faults()
         estimate = scan.dry_run(runs.pending(source, output, scan.fixed_settings()), faults)

@@ -46,13 +46,15 @@ class PerturbSpec:
             raise UsageError(f"--kinds: {wrong!r} is not one of {', '.join((*_ORDER, *GROUPS))}")
         return [kind for kind in _ORDER if kind in wanted or (kind == CUSTOM and self.tables)]
 
-    def load(self) -> Perturber:
+    def load(self, kind: str | None = None) -> Perturber:
+        """With `kind`, a perturber that uses that one alone."""
         from argot_cli.constraints.perturber import Perturber
         from argot_cli.constraints.readability.ngram_reader import NgramReader
         from argot_cli.transformations.generator import ProposalGenerator
 
-        kinds = [self._custom if name == CUSTOM else load_kind(name, self.synonym_source) for name in self.kinds]
-        only = self.kinds if self.named_kinds else None
+        names = [kind] if kind else self.kinds
+        kinds = [self._custom if name == CUSTOM else load_kind(name, self.synonym_source) for name in names]
+        only = names if self.named_kinds or kind else None
         return Perturber(ProposalGenerator(kinds), NgramReader(), self._protection, self.min_readability, only)
 
     @property

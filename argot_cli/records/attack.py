@@ -3,12 +3,14 @@
 A new optional field keeps the format number. Any other change raises it, and must still read the older formats.
 """
 
+import datetime
+import os
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypedDict
 
 import msgspec
 
-from argot_cli.errors import RecordError
+from argot_cli.errors import RecordError, UsageError
 
 FORMAT = 1
 LARGEST_NUMBER = 10**15
@@ -16,6 +18,16 @@ LARGEST_NUMBER = 10**15
 Status = Literal["success", "failure", "skipped", "error"]
 Count = Annotated[int, msgspec.Meta(ge=0, le=LARGEST_NUMBER)]
 NonNegative = Annotated[float, msgspec.Meta(ge=0, le=LARGEST_NUMBER)]
+
+
+def run_date() -> str:
+    """Today's local date, or the UTC date of SOURCE_DATE_EPOCH. With no time of day, a repeated scan gives the same."""
+    if not (epoch := os.environ.get("SOURCE_DATE_EPOCH")):
+        return datetime.datetime.now().astimezone().date().isoformat()
+    try:
+        return datetime.datetime.fromtimestamp(int(epoch), datetime.UTC).date().isoformat()
+    except ValueError, OverflowError, OSError:
+        raise UsageError(f"SOURCE_DATE_EPOCH must be a number of seconds since 1970, not {epoch!r}") from None
 
 
 class RunSettings(TypedDict):
@@ -28,6 +40,7 @@ class RunSettings(TypedDict):
     search: str
     effort: str
     kinds: list[str]
+    per_kind: bool
     max_perturbation: float
     max_queries: int
     min_readability: float
@@ -91,6 +104,8 @@ class AttackRecord(msgspec.Struct, kw_only=True, omit_defaults=True):
     truth: str | None = None
     target: str | None = None
     harmless: bool = False
+    kind: str | None = None
+    """The one kind of disguise that the text was given, as by --per-kind."""
     # The victim and the run.
     noisy: bool = False
     broken_victim: bool = False
@@ -98,6 +113,9 @@ class AttackRecord(msgspec.Struct, kw_only=True, omit_defaults=True):
     victim: str | None = None
     victim_identity: str | None = None
     restore: bool | None = None
+    date: str | None = None
+    """The day on which the run began, as 2027-01-31."""
+    run_name: str | None = None
     run: dict[str, Any] | None = None
     """The RunSettings of the release that wrote it."""
     index: Count | None = None

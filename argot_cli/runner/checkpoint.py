@@ -164,6 +164,11 @@ class Checkpoint:
         return UsageError(f"cannot resume {self._path}: {cause}; {_START_AGAIN}")
 
 
+def first_date(path: Path) -> str | None:
+    attack = _attack_of(_parsed(next(_whole_lines(path), b"")))
+    return attack.date if attack else None
+
+
 def _whole_lines(path: Path) -> Iterator[bytes]:
     if path.exists():
         with path.open("rb") as file:

@@ -17,7 +17,7 @@ from argot_cli.records.output.pipeline import Transform
 from argot_cli.records.output.progress import Progress, expected_records
 from argot_cli.records.printable import visible
 from argot_cli.records.specs import InputSpec, OutputSpec
-from argot_cli.runner.checkpoint import Checkpoint
+from argot_cli.runner.checkpoint import Checkpoint, first_date
 from argot_cli.runner.corpus import Corpus, numbered, sampled, temporary_copy
 
 
@@ -50,6 +50,11 @@ def pending(source: InputSpec, output: OutputSpec, settings: Mapping[str, Any]) 
         _check_destination(source, output, output.path)
         with temporary_copy(_entries(source, output, settings)) as corpus:
             yield from _checkpoint(output.path, output, corpus, settings).pending()
+
+
+def resumed_date(output: OutputSpec) -> str | None:
+    """A run keeps its date when it is resumed on a later day."""
+    return first_date(output.path) if output.resume and output.path and output.path.is_file() else None
 
 
 def _stream(records: Generator[EncodedRecord], stream: BinaryIO, total: int | None) -> None:

@@ -1,6 +1,7 @@
 """Attacking a stream of records: which to attack, with what search, and what to record of it."""
 
 import math
+import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -39,10 +40,14 @@ class _AttackJob(Job):
     truth: str | None = None
     target: str | None = None
     harmless: bool = False
+    kind: str | None = None
 
 
 class Attacker:
-    """Adds `attack` to entries. `victim_fields` and `run` describe the victim and the settings in every one."""
+    """Adds `attack` to entries. `victim_fields` and `run` describe the victim and the settings in every one.
+
+    With `per_kind`, which holds a perturber for each kind, every text is attacked with one of them.
+    """
 
     def __init__(
         self,
@@ -57,11 +62,13 @@ class Attacker:
         controls: Sequence[str] = (),
         victim_fields: Mapping[str, Any] | None = None,
         run: RunSettings | None = None,
+        per_kind: Mapping[str, Perturber] | None = None,
     ) -> None:
         self._scheduler = Scheduler(victim, settings.window, max_total_queries, controls)
         self.monitor = self._scheduler.monitor
         self._perturber = perturber
-        self._candidate_sets = CandidateQueue(perturber)
+        perturbers: Mapping[Any, Perturber] = per_kind or {None: perturber}
+        self._candidate_sets = {kind: CandidateQueue(own) for kind, own in perturbers.items()}
         self._segmenter = segmenter
         self._settings = settings
         self._labels = label_map or LabelMap()
@@ -96,6 +103,7 @@ class Attacker:
             truth=job.truth,
             target=job.target,
             harmless=job.harmless,
+            kind=job.kind,
             noisy=self.monitor.noisy,
             seconds=round(job.seconds, 6),
             **self._victim_fields,
@@ -106,9 +114,17 @@ class Attacker:
 
     def _job(self, entry: Entry) -> _AttackJob:
         job = _AttackJob(entry=entry, max_queries=self._settings.max_queries, size=size_of(entry.text))
+        job.kind = self._kind_at(entry.index)
         if entry.error is None:
             job.steps = self._steps(job)
         return job
+
+    def _kind_at(self, index: int) -> str | None:
+        """Each round uses every kind once, in a new order: in a fixed one, alternating labels would pick the kind."""
+        kinds: list[str | None] = list(self._candidate_sets)
+        round_number, place = divmod(index, len(kinds))
+        random.Random(round_number).shuffle(kinds)
+        return kinds[place]
 
     def _steps(self, job: _AttackJob) -> Conversation[None]:
         entry = job.entry
@@ -139,9 +155,9 @@ class Attacker:
         if job.queries >= job.max_queries:
             job.result = untested(out_of_queries=True)
             return
-        key = self._candidate_sets.submit(entry.text, words, entry.fields.get("candidates"))
+        key = self._candidate_sets[job.kind].submit(entry.text, words, entry.fields.get("candidates"))
         yield Query([])
-        candidates = self._candidate_sets.take(key)
+        candidates = self._candidate_sets[job.kind].take(key)
         limit = math.floor(self._settings.max_perturbation * len(entry.text) + 1e-9)
         selector = self._perturber.selector(entry.text, candidates, as_typos=job.harmless)
         state = AttackState(entry.text, words, candidates, selector, goal, original, limit, self._quality, job)
