@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 VENV := .venv
 BIN := $(VENV)/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
@@ -13,6 +13,7 @@ setup: $(VENV)/.runtime ## install Argot into .venv
 dev: $(VENV)/.dev ## the same, with PyTorch and the test tools
 
 $(VENV)/.runtime: setup.cfg
+	@command -v $(PYTHON) > /dev/null || { echo "$(PYTHON) is not on the PATH: install it, or give its path as PYTHON=" >&2; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	touch $@
