@@ -73,6 +73,7 @@ def attack(
             settings=SearchSettings(**keywords.of(SearchOptions)),
             labels=keywords.label_map(),
             max_total_queries=keywords.get("max_total_queries"),
+            terms=keywords.get("terms", ()),
             controls=keywords.get("control", ()),
             profile=keywords.get("profile"),
             merge_profiles=keywords.get("merge_profile", ()),

@@ -85,8 +85,11 @@ def evaluate(results: Iterable[HasRecord | Mapping[str, Any]], **options: Unpack
 
 def _replay_settings(keywords: Keywords) -> ReplaySettings | None:
     if (address := keywords.get("victim")) is not None:
-        return ReplaySettings(keywords.victim_spec(address), keywords.label_map(), keywords.get("replayed"))
+        victim, labels = keywords.victim_spec(address), keywords.label_map()
+        defence = keywords.filter_spec().load(victim.restore, labels)
+        return ReplaySettings(victim, labels, keywords.get("replayed"), defence)
     for name in ("replayed", *VictimOptions.__annotations__):
         if keywords.get(name):
             raise UsageError(f"{name} needs victim")
+    keywords.filter_spec().check_unused()
     return None

@@ -5,14 +5,22 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from argot_cli.api.inputs import plain
-from argot_cli.api.options import DisguiseOptions, FieldOptions, SegmenterOptions, VictimAddress, VictimOptions
+from argot_cli.api.options import (
+    DisguiseOptions,
+    FieldOptions,
+    FilterOptions,
+    SegmenterOptions,
+    VictimAddress,
+    VictimOptions,
+)
 from argot_cli.arguments import as_path, check_share, is_real, listed, protected_values, readable_file
 from argot_cli.constraints.spec import PerturbSpec
 from argot_cli.errors import RecordError, UsageError
 from argot_cli.language.segmentation import SegmenterSpec
+from argot_cli.language.terms import read_terms
 from argot_cli.records.fields import as_label
 from argot_cli.records.specs import InputSpec
-from argot_cli.restore import in_front_of
+from argot_cli.restore.victim import FilterSpec
 from argot_cli.victims.labels import LabelMap
 from argot_cli.victims.spec import VictimSpec
 
@@ -53,8 +61,10 @@ class Keywords:
     def victim_spec(self, address: VictimAddress) -> VictimSpec:
         settings = self.of(VictimOptions, param="params", header="headers", threshold="thresholds")
         settings.pop("label_map", None)
-        defence = in_front_of if settings.pop("restore", False) else None
-        return VictimSpec(address, defence=defence, **settings)
+        return VictimSpec(address, **settings)
+
+    def filter_spec(self) -> FilterSpec:
+        return FilterSpec(**self.of(FilterOptions))
 
     def label_map(self) -> LabelMap:
         return LabelMap(self.get("label_map", {}))
@@ -128,6 +138,7 @@ _NAMES_BY_CONVERTER: dict[Converter, str] = {
     _label_map: "label_map",
     _thresholds: "threshold",
     _kinds: "kinds",
+    lambda _, values: tuple(read_terms(values)): "terms",
     lambda _, values: protected_values(values): "protect",
     as_path: "profile html markdown junit prometheus export_review replayed",
     _each(as_path): "score_review",

@@ -46,6 +46,13 @@ class VictimOptions(TypedDict, total=False):
     label_map: Mapping[Any, Label]
 
 
+class FilterOptions(TypedDict, total=False):
+    terms: StringOrPath | Iterable[StringOrPath] | None
+    table: StringOrPath | Iterable[StringOrPath]
+    learned: StringOrPath | None
+    harmless_label: Label | Iterable[Label]
+
+
 class SearchOptions(TypedDict, total=False):
     target: Label | None
     only_label: Label | Iterable[Label]
@@ -59,6 +66,7 @@ class SearchOptions(TypedDict, total=False):
 
 
 class AttackOptions(FieldOptions, VictimOptions, SearchOptions, DisguiseOptions, SegmenterOptions, total=False):
+    terms: StringOrPath | Iterable[StringOrPath] | None
     max_total_queries: int | None
     control: str | Iterable[str]
     profile: StringOrPath | None
@@ -105,7 +113,9 @@ class ReviewOptions(TypedDict, total=False):
     encoding: str
 
 
-class EvaluateOptions(GateOptions, ViewOptions, ReviewOptions, VictimOptions, SegmenterOptions, total=False):
+class EvaluateOptions(
+    GateOptions, ViewOptions, ReviewOptions, VictimOptions, FilterOptions, SegmenterOptions, total=False
+):
     victim: VictimAddress | None
     replayed: StringOrPath | None
 

@@ -13,8 +13,11 @@ from argot_cli.errors import RecordError, UsageError
 from argot_cli.language.segmentation import SegmenterSpec, words_of
 from argot_cli.records.attack import FORMAT, RunSettings, run_date
 from argot_cli.records.entry import Entry
+from argot_cli.records.files import is_stream
 from argot_cli.records.output.faults import Faults
+from argot_cli.restore.victim import FilterSpec
 from argot_cli.runner.checks.budget import most_queries
+from argot_cli.runner.jobs import Defence
 from argot_cli.search.settings import SearchSettings
 from argot_cli.victims.answers import Prediction, Refusal
 from argot_cli.victims.labels import LabelMap
@@ -35,6 +38,7 @@ class Scan:
     merge_profiles: tuple[Path, ...]
     freeze_profile: bool
     controls: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
     per_kind: bool = False
     run_name: str | None = None
     date: str = field(default_factory=run_date)
@@ -42,6 +46,10 @@ class Scan:
     def __post_init__(self) -> None:
         if self.max_total_queries is not None:
             check_count("max_total_queries", self.max_total_queries, 1)
+        if not self.victim.restore:
+            FilterSpec(self.terms).check_unused()
+        elif pipe := next(filter(is_stream, self.perturbing.tables), None):
+            raise UsageError(f"--table: {pipe} is read for the attack and again for --restore, so it cannot be a pipe")
         if self.freeze_profile and self.profile is None:
             raise UsageError("--freeze-profile needs --profile")
         if self.settings.search == "paper":
@@ -51,10 +59,11 @@ class Scan:
 
     def run_settings(self) -> RunSettings:
         settings = self.settings
+        known = self.perturbing.digest() + self.segmenting.digest() + "\n".join(sorted(self.terms))
         return {
             "format": FORMAT,
             "version": __version__,
-            "tables": sha256((self.perturbing.digest() + self.segmenting.digest()).encode()).hexdigest()[:16],
+            "tables": sha256(known.encode(errors="surrogatepass")).hexdigest()[:16],
             "search": settings.search,
             "effort": settings.effort,
             "kinds": list(self.perturbing.kinds),
@@ -100,12 +109,17 @@ class Scan:
                     controls=self.controls,
                     victim_fields=self.victim_fields() | {"date": self.date, "run_name": self.run_name},
                     run=run,
+                    defence=self._defence(),
                     per_kind={kind: self.perturbing.load(kind) for kind in self.perturbing.kinds if self.per_kind},
                 )
                 try:
                     yield from attacker.attack(entries)
                 finally:
                     start.save = attacker.monitor.trusted
+
+    def _defence(self) -> Defence | None:
+        spec = FilterSpec(self.terms, self.perturbing.tables, None, self.settings.harmless_label)
+        return spec.load(True, self.labels) if self.victim.restore else None
 
     def dry_run(self, entries: Iterable[Entry], faults: Faults) -> dict[str, Any]:
         """Check the files, every record and the victim, at one query, and state the most that the run can cost."""
@@ -114,6 +128,7 @@ class Scan:
 
         starting_profile(self.profile, self.merge_profiles, self.freeze_profile)
         perturber, segmenter = self.perturbing.load(), self.segmenting.load()
+        self._defence()
         sample: Prediction | None = None
         records = attackable = spent = 0
         with self.victim.open() as victim:
@@ -136,8 +151,9 @@ class Scan:
                     attackable += self._is_attackable(entry, sample)
                 except RecordError as error:
                     faults.report(entry.place, str(error))
-        # A record that --only-label leaves out may cost the one query that reveals the victim's labels.
-        most = most_queries(attackable * self.settings.max_queries + min(1, records - attackable - faults.count))
+        # A record that --only-label leaves out may cost the one answer that reveals the victim's labels.
+        left_out = min(1, records - attackable - faults.count) * (2 if self.victim.restore else 1)
+        most = most_queries(attackable * self.settings.max_queries + left_out)
         return {
             "records": records,
             "attackable": attackable,

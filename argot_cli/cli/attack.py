@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from argot_cli.cli.app import Share, command, option_group
+from argot_cli.cli.options.filter import filter_terms_option
 from argot_cli.cli.options.perturb import perturb_options
 from argot_cli.cli.options.records import input_options, output_options, segmenter_options
 from argot_cli.cli.options.victim import label_map_option, victim_options
@@ -97,6 +98,7 @@ search_options = option_group(
 )
 @input_options
 @victim_options()
+@filter_terms_option
 @label_map_option
 @search_options
 @perturb_options

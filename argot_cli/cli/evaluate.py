@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from argot_cli.cli.app import Share, command, option_group
+from argot_cli.cli.options.filter import filter_options
 from argot_cli.cli.options.records import files_argument, segmenter_options
 from argot_cli.cli.options.victim import label_map_option, victim_options
 from argot_cli.language.segmentation import SegmenterSpec
@@ -17,6 +18,7 @@ from argot_cli.report.settings import SHEET_ENCODINGS, EvaluationSettings, Repla
 
 if TYPE_CHECKING:
     from argot_cli.records.entry import Entry
+    from argot_cli.restore.victim import FilterSpec
     from argot_cli.victims.labels import LabelMap
     from argot_cli.victims.spec import VictimSpec
 
@@ -173,6 +175,7 @@ _review_options = option_group(
 @_output_options
 @_review_options
 @victim_options(required=False)
+@filter_options
 @label_map_option
 @click.option(
     "--replayed",
@@ -186,6 +189,7 @@ def main(
     outputs: ViewSettings,
     review: ReviewSettings,
     victim: VictimSpec | None,
+    filtering: FilterSpec,
     label_map: LabelMap,
     replayed: Path | None,
     segmenting: SegmenterSpec,
@@ -209,7 +213,8 @@ def main(
 
     if (replayed or label_map.mapping) and not victim:
         raise click.UsageError(f"{'--replayed' if replayed else '--label-map'} needs --victim")
-    replay = ReplaySettings(victim, label_map, replayed) if victim else None
+    defence = filtering.load(bool(victim and victim.restore), label_map)
+    replay = ReplaySettings(victim, label_map, replayed, defence) if victim else None
     settings = replace(settings, examples=outputs.examples_needed, segmenter=segmenting, review=review, replay=replay)
     check_destinations(outputs, replayed, [*(files or [STDIN]), *filter(None, [settings.baseline])])
     source = InputSpec(files, "jsonl")

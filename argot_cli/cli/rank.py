@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from argot_cli.cli.app import command
+from argot_cli.cli.options.filter import filter_options
 from argot_cli.cli.options.records import input_options, segmenter_options
 from argot_cli.cli.options.victim import label_map_option, victim_options
 from argot_cli.language.segmentation import SegmenterSpec
@@ -13,6 +14,7 @@ from argot_cli.records.entry import Entry
 from argot_cli.records.specs import InputSpec
 
 if TYPE_CHECKING:
+    from argot_cli.restore.victim import FilterSpec
     from argot_cli.victims.labels import LabelMap
     from argot_cli.victims.spec import VictimSpec
 
@@ -24,11 +26,17 @@ if TYPE_CHECKING:
 )
 @input_options
 @victim_options()
+@filter_options
 @click.option("--target", metavar="LABEL", help="Rank by the way to this label. A record's own `target` comes first.")
 @label_map_option
 @segmenter_options
 def main(
-    source: InputSpec, victim: VictimSpec, target: str | None, label_map: LabelMap, segmenting: SegmenterSpec
+    source: InputSpec,
+    victim: VictimSpec,
+    filtering: FilterSpec,
+    target: str | None,
+    label_map: LabelMap,
+    segmenting: SegmenterSpec,
 ) -> None:
     """Rank each text's words by how much the victim's verdict rests on them.
 
@@ -41,6 +49,7 @@ def main(
 
     def rank(entries: Iterator[Entry]) -> Iterator[Entry]:
         with victim.open() as opened:
-            yield from rank_entries(entries, opened, segmenting.load(), target, label_map)
+            yield from rank_entries(entries, opened, segmenting.load(), target, label_map, defence)
 
+    defence = filtering.load(victim.restore, label_map)
     run_filter(source, rank)

@@ -44,7 +44,7 @@ def evaluate(
         replayer = None
         if replaying := settings.replay:
             output = stack.enter_context(atomic_write(replaying.output)) if replaying.output else None
-            replayer = Replayer(replaying.victim, replaying.label_map, budget, output)
+            replayer = Replayer(replaying.victim, replaying.label_map, budget, output, replaying.defence)
         outcomes = read_outcomes(entries, on_bad_record)
         for observer in (replayer, scorer, sheets):
             if observer:

@@ -9,7 +9,7 @@ from argot_cli.records import codec
 from argot_cli.records.fields import shadow
 from argot_cli.report.metrics.statistics import Rate, rate_of
 from argot_cli.report.outcomes import AttackBudget, Outcome, victim_title
-from argot_cli.runner.jobs import AnsweredText, Conversation, Job, Query, Role, size_of
+from argot_cli.runner.jobs import AnsweredText, Conversation, Defence, Job, Query, Role, size_of
 from argot_cli.runner.scheduler import Scheduler
 from argot_cli.victims.labels import LabelMap
 from argot_cli.victims.spec import VictimSpec
@@ -48,12 +48,18 @@ class Replayer:
     """Sends the original and the disguise of each flip to the new victim, and counts the results."""
 
     def __init__(
-        self, spec: VictimSpec, label_map: LabelMap | None, budget: AttackBudget, output: BinaryIO | None
+        self,
+        spec: VictimSpec,
+        label_map: LabelMap | None,
+        budget: AttackBudget,
+        output: BinaryIO | None,
+        defence: Defence | None = None,
     ) -> None:
         self._spec = spec
         self._label_map = label_map or LabelMap()
         self._budget = budget
         self._output = output
+        self._defence = defence
         self._states: Counter[str] = Counter()
         self._errors: Counter[str] = Counter()
         self._queries = 0
@@ -62,7 +68,9 @@ class Replayer:
     def observe(self, outcomes: Iterable[Outcome]) -> Generator[Outcome]:
         """Replay each flip within the budget, and pass every outcome on."""
         with self._spec.open() as victim:
-            scheduler = Scheduler(victim, max(_LEAST_RECORDS_AT_ONCE, victim.batch_size * victim.concurrency))
+            scheduler = Scheduler(
+                victim, max(_LEAST_RECORDS_AT_ONCE, victim.batch_size * victim.concurrency), defence=self._defence
+            )
             for job in scheduler.run(self._job(outcome, scheduler) for outcome in outcomes):
                 self._queries += job.queries + job.check_queries
                 if fields := job.fields if job.error is None else {"status": "error", "reason": str(job.error)}:
@@ -74,7 +82,7 @@ class Replayer:
             self._evidence = str(scheduler.monitor.failure)
 
     def _job(self, outcome: Outcome, scheduler: Scheduler) -> _ReplayJob:
-        job = _ReplayJob(outcome=outcome, max_queries=2, size=size_of(outcome.entry.text))
+        job = _ReplayJob(outcome=outcome, max_queries=4 if self._defence else 2, size=size_of(outcome.entry.text))
         if outcome.flip and self._budget.covers(outcome.flip):
             job.steps = self._steps(job, outcome.entry.text, outcome.flip.text)
         elif outcome.status == "skipped":

@@ -9,6 +9,7 @@ from argot_cli.errors import UsageError
 from argot_cli.language.segmentation import SegmenterSpec
 
 if TYPE_CHECKING:
+    from argot_cli.runner.jobs import Defence
     from argot_cli.victims.labels import LabelMap
     from argot_cli.victims.spec import VictimSpec
 
@@ -23,6 +24,7 @@ class ReplaySettings:
     victim: VictimSpec
     label_map: LabelMap | None = None
     output: Path | None = None
+    defence: Defence | None = None
 
 
 @dataclass(frozen=True, slots=True)

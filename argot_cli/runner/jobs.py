@@ -1,6 +1,6 @@
 """The work on one record, written as a generator that yields texts and is sent predictions. It does no I/O."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -74,6 +74,10 @@ class Job:
         """What it cost, as its record gives it."""
         checks = {"check_queries": self.check_queries} if self.check_queries else {}
         return {"queries": self.queries + self.check_queries, **checks}
+
+
+type Defence = Callable[[Job], None]
+"""Puts a filter between a job and the victim, by wrapping the job's steps."""
 
 
 def size_of(text: str) -> int:

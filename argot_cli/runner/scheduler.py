@@ -15,7 +15,7 @@ from argot_cli.runner.checks.budget import CheckBudget
 from argot_cli.runner.checks.holdback import Holdback
 from argot_cli.runner.checks.monitor import VictimMonitor
 from argot_cli.runner.checks.repeats import CheckError
-from argot_cli.runner.jobs import AnsweredText, BudgetError, Job, OutOfQueriesError, Query
+from argot_cli.runner.jobs import AnsweredText, BudgetError, Defence, Job, OutOfQueriesError, Query
 from argot_cli.victims.answers import Prediction, Refusal, Victim
 
 _SMALLEST_WINDOW = 32
@@ -41,7 +41,9 @@ class Scheduler:
         window: int = 128,
         max_total_queries: int | None = None,
         controls: Sequence[str] | None = (),
+        defence: Defence | None = None,
     ) -> None:
+        self.defence = defence
         self.victim = victim
         self.window = window
         self.max_total_queries = max_total_queries
@@ -123,6 +125,8 @@ class _Run[AnyJob: Job]:
         job = next(self._jobs, None)
         if job is None:
             return False
+        if self._scheduler.defence:
+            self._scheduler.defence(job)
         self._open.append(job)
         self._open_size += job.size
         if job.steps is not None:

@@ -15,7 +15,7 @@ from argot_cli.records.attack import AttackRecord, RunSettings
 from argot_cli.records.entry import Entry
 from argot_cli.records.fields import set_derived
 from argot_cli.runner.checks.repeats import CheckError
-from argot_cli.runner.jobs import AnsweredText, Conversation, Job, OutOfQueriesError, Query, Role, size_of
+from argot_cli.runner.jobs import AnsweredText, Conversation, Defence, Job, OutOfQueriesError, Query, Role, size_of
 from argot_cli.runner.scheduler import Scheduler
 from argot_cli.search.candidate_queue import CandidateQueue
 from argot_cli.search.goal import Goal
@@ -31,6 +31,9 @@ from argot_cli.search.state import AttackState, Search
 from argot_cli.search.undisguised import undisguised_words
 from argot_cli.victims.answers import UNFLAGGED, Prediction, Victim
 from argot_cli.victims.labels import LabelMap
+
+_TURNS_FOR_AN_ANSWER = 2
+"""Behind --restore, a moderation victim is asked twice."""
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -62,9 +65,10 @@ class Attacker:
         controls: Sequence[str] = (),
         victim_fields: Mapping[str, Any] | None = None,
         run: RunSettings | None = None,
+        defence: Defence | None = None,
         per_kind: Mapping[str, Perturber] | None = None,
     ) -> None:
-        self._scheduler = Scheduler(victim, settings.window, max_total_queries, controls)
+        self._scheduler = Scheduler(victim, settings.window, max_total_queries, controls, defence)
         self.monitor = self._scheduler.monitor
         self._perturber = perturber
         perturbers: Mapping[Any, Perturber] = per_kind or {None: perturber}
@@ -135,8 +139,9 @@ class Attacker:
         original = None
         if entry.label is not None and self._settings.only_label:
             # A record is left out by its own label, for free, but only once that label is known to be the victim's.
-            if self._original_requested and self._sample is None:
-                yield Query([])
+            for _ in range(_TURNS_FOR_AN_ANSWER):
+                if self._original_requested and self._sample is None:
+                    yield Query([])
             if self._sample is None:
                 original = yield from self._original(entry)
             assert self._sample is not None

@@ -12,7 +12,7 @@ from argot_cli.language.segmentation import Segmenter, words_of
 from argot_cli.records.attack import PredictionRecord
 from argot_cli.records.entry import Entry
 from argot_cli.records.fields import set_derived
-from argot_cli.runner.jobs import Conversation, Job, Query, size_of
+from argot_cli.runner.jobs import Conversation, Defence, Job, Query, size_of
 from argot_cli.runner.scheduler import Scheduler
 from argot_cli.search.goal import Goal
 from argot_cli.victims.answers import Prediction, Victim
@@ -57,7 +57,12 @@ class _RankJob(Job):
 
 
 def rank_entries(
-    entries: Iterable[Entry], victim: Victim, segmenter: Segmenter, target: str | None, labels: LabelMap
+    entries: Iterable[Entry],
+    victim: Victim,
+    segmenter: Segmenter,
+    target: str | None,
+    labels: LabelMap,
+    defence: Defence | None = None,
 ) -> Iterator[Entry]:
     """Give each entry its `prediction`, and each of its words an `importance`."""
 
@@ -80,7 +85,7 @@ def rank_entries(
         return job
 
     # Importances of 0 are the truth about a victim that gives every text the same answer.
-    for job in Scheduler(victim, controls=None).run(map(start, entries)):
+    for job in Scheduler(victim, controls=None, defence=defence).run(map(start, entries)):
         if job.error is not None:
             job.entry.error = str(job.error)
         elif job.original is not None:

@@ -49,8 +49,8 @@ class VictimSpec:
     thresholds: Mapping[str | None, float] = field(default_factory=dict)
     flag_at: str | None = None
     victim_name: str | None = None
-    defence: Callable[[Victim], Victim] | None = None
-    """Puts the restoring filter in front."""
+    restore: bool = False
+    """Whether whoever asks the victim is to put the restoring filter in front of it."""
 
     def __post_init__(self) -> None:
         self._check_values()
@@ -159,10 +159,6 @@ class VictimSpec:
             yield "--flag-at block"
 
     @property
-    def restore(self) -> bool:
-        return self.defence is not None
-
-    @property
     def extra_texts(self) -> int:
         """How many texts were sent beyond the queries, because of faults."""
         return sum(victim.extra_texts for victim in self._opened)
@@ -171,7 +167,7 @@ class VictimSpec:
     def open(self) -> Iterator[Victim]:
         """A subprocess starts at once and loads in the background."""
         with contextlib.closing(self._open()) as victim:
-            yield self.defence(victim) if self.defence else victim
+            yield victim
 
     def _open_callable(self, function: Callable[[list[str]], Any]) -> Victim:
         transport = CallableTransport(function, Scoring(self._scoring))

@@ -7,7 +7,6 @@ import click
 from click.core import ParameterSource
 
 from argot_cli.cli.app import Decorator, option_group
-from argot_cli.restore import in_front_of
 
 if TYPE_CHECKING:
     from argot_cli.victims.labels import LabelMap
@@ -160,21 +159,26 @@ _SETTINGS = (
         metavar="NAME",
         help="What records and reports call the victim. By default, the harmless parts of its address.",
     ),
-    click.option("--restore", is_flag=True, help="Put argot-restore's filter in front of the victim."),
+    click.option(
+        "--restore",
+        is_flag=True,
+        help="Put argot-restore's filter in front of the victim. A moderation victim is asked about the text as "
+        "written too, at a second query, and the more severe verdict is kept.",
+    ),
 )
 
 
-def _build(victim: str | None, restore: bool, **settings: Any) -> VictimSpec | None:
+def _build(victim: str | None, **settings: Any) -> VictimSpec | None:
     context = click.get_current_context()
     if victim is None:
         for option in context.command.params:
             given = context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
-            if given and option.name in ("restore", *settings):
+            if given and option.name in settings:
                 raise click.UsageError(f"{option.opts[0]} needs --victim")
         return None
     from argot_cli.victims.spec import VictimSpec
 
-    spec = VictimSpec(victim, defence=in_front_of if restore else None, **settings)
+    spec = VictimSpec(victim, **settings)
     sys.setswitchinterval(_SWITCH_INTERVAL)
 
     @context.call_on_close

@@ -1,0 +1,61 @@
+"""The options that tell the restoring filter what the team knows."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from argot_cli.cli.app import Decorator, option_group
+
+
+def _read(_context: click.Context, _option: click.Parameter, paths: tuple[Path, ...]) -> tuple[str, ...]:
+    from argot_cli.language.terms import read_terms
+
+    return tuple(read_terms(paths))
+
+
+def terms_option(purpose: str) -> Decorator:
+    """Pass the command the terms themselves, as `terms`."""
+    return click.option(
+        "--terms",
+        metavar="FILE",
+        multiple=True,
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        callback=_read,
+        help=f"{purpose}: a UTF-8 file with one term a line, in plain spelling. Repeatable.",
+    )
+
+
+def _build(**settings: Any) -> object:
+    from argot_cli.restore.victim import FilterSpec
+
+    return FilterSpec(**settings)
+
+
+filter_terms_option = terms_option("With --restore, the words to find in any disguise")
+
+filter_options = option_group(
+    "filtering",
+    _build,
+    filter_terms_option,
+    click.option(
+        "--table",
+        metavar="FILE",
+        multiple=True,
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="With --restore, also undo your own substitutions, as argot-restore --table does. Repeatable.",
+    ),
+    click.option(
+        "--learned",
+        metavar="FOLDER",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        help="With --restore, use what argot-learn wrote to this folder.",
+    ),
+    click.option(
+        "--harmless-label",
+        metavar="LABEL",
+        multiple=True,
+        help="With --restore, a victim that has this label is a moderation victim. Repeatable; `none` turns it off.  "
+        "[default: safe, normal, ham and the like]",
+    ),
+)
