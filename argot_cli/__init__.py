@@ -13,9 +13,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from argot_cli.api.attacks import AttackResult, attack
     from argot_cli.api.evaluations import Evaluation, evaluate
+    from argot_cli.api.learning import learn
     from argot_cli.api.variations import VariantResult, variants
     from argot_cli.errors import ArgotError, GateError, RecordError, UsageError, VictimError
     from argot_cli.language.edits import Edit
+    from argot_cli.learning.learner import LearningResult
     from argot_cli.restore.restorer import Restorer, RestoreResult
 
 __version__ = "0.3.0"
@@ -26,6 +28,7 @@ __all__ = [
     "Edit",
     "Evaluation",
     "GateError",
+    "LearningResult",
     "RecordError",
     "RestoreResult",
     "Restorer",
@@ -34,15 +37,18 @@ __all__ = [
     "VictimError",
     "attack",
     "evaluate",
+    "learn",
     "variants",
 ]
 
 _MODULES = {
     "api.attacks": ("AttackResult", "attack"),
     "api.evaluations": ("Evaluation", "evaluate"),
+    "api.learning": ("learn",),
     "api.variations": ("VariantResult", "variants"),
     "errors": ("ArgotError", "GateError", "RecordError", "UsageError", "VictimError"),
     "language.edits": ("Edit",),
+    "learning.learner": ("LearningResult",),
     "restore.restorer": ("Restorer", "RestoreResult"),
 }
 

@@ -128,9 +128,9 @@ def _kinds(name: str, values: object) -> tuple[str, ...]:
 
 
 _NAMES_BY_CONVERTER: dict[Converter, str] = {
-    _string: "text_field label_field victim_name run_name",
+    _string: "text_field label_field original_field victim_name run_name",
     _each(_string): "control by allow_different",
-    _boolean: "restore freeze_profile per_kind allow_partial",
+    _boolean: "restore freeze_profile per_kind allow_partial force",
     _share: "max_perturbation min_readability rate within_perturbation max_success_rate min_accuracy",
     _whole_number: "seed review_seed",
     _label: "target",

@@ -81,6 +81,11 @@ class VariantOptions(FieldOptions, DisguiseOptions, SegmenterOptions, total=Fals
     seed: int
 
 
+class LearnOptions(FieldOptions, total=False):
+    original_field: str
+    force: bool
+
+
 class GateOptions(TypedDict, total=False):
     within_perturbation: float | None
     within_queries: int | None

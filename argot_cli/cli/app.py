@@ -23,6 +23,7 @@ COMMANDS = {
     "argot-attack": "attack",
     "argot-eval": "evaluate",
     "argot-restore": "restore",
+    "argot-learn": "learn",
     "argot-train": "train",
 }
 """Each command's module in this package."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 STDIN = "-"
+ORIGINAL_FIELD = "original"
 FORMATS = ("jsonl", "lines", "csv", "tsv")
 
 MAX_TEXT = 100_000

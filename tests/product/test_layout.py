@@ -14,7 +14,7 @@ PACKAGE = ROOT / "argot_cli"
 LAYERS = [
     {"cli"},
     {"api"},
-    {"report", "restore", "train"},
+    {"learning", "report", "restore", "train"},
     {"search"},
     {"runner"},
     {"constraints", "victims"},
