@@ -40,6 +40,11 @@ def check_share(name: str, value: object) -> None:
         raise UsageError(f"{name} must be a number from 0 to 1, not {value!r}")
 
 
+def check_positive(name: str, value: object, most: float) -> None:
+    if not (is_real(value) and 0 < value <= most):
+        raise UsageError(f"{name} must be a number above 0 and at most {most}, not {value!r}")
+
+
 def check_count(name: str, value: object, least: int, most: int | None = None) -> None:
     if type(value) is not int or value < least or (most is not None and value > most):
         bounds = f"of at least {least}" if most is None else f"from {least} to {most}"

@@ -4,6 +4,7 @@ orjson is quick, but it rounds long numbers and refuses lone surrogates, so `jso
 """
 
 import json
+import re
 from typing import Any
 
 import orjson
@@ -44,9 +45,17 @@ def loads(line: str) -> Any:
 def dumps(value: Any) -> bytes:
     """One line of UTF-8, with its line break."""
     try:
-        return orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
+        line = orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
     except orjson.JSONEncodeError:
-        return _dump_exactly(value) + b"\n"
+        line = _dump_exactly(value) + b"\n"
+    return escape_controls(line)
+
+
+def escape_controls(data: bytes) -> bytes:
+    """Escape what JSON lets pass, but a terminal obeys (U+009B) or some line readers break at (U+0085, U+2028)."""
+    if b"\xc2" in data or b"\x7f" in data or b"\xe2\x80\xa8" in data or b"\xe2\x80\xa9" in data:
+        return _CONTROLS.sub(lambda found: rb"\u%04x" % ord(found[0].decode()), data)
+    return data
 
 
 def _dump_exactly(value: Any) -> bytes:
@@ -92,6 +101,7 @@ def _check_depth(value: Any, levels: int) -> None:
             _check_depth(item, levels - 1)
 
 
+_CONTROLS = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")
 _MAX_DEPTH = 255
 _DECODER = json.JSONDecoder(
     parse_float=_parse_float, parse_int=_parse_int, parse_constant=ExactNumber, object_pairs_hook=_parse_object

@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 
 from argot_cli.errors import VictimError
+from argot_cli.records.codec import escape_controls
 from argot_cli.victims.answers import Answer, Refusal
 from argot_cli.victims.faults import Busy, Fault, Rejection
 from argot_cli.victims.scoring.reader import RawResult, Scoring
@@ -17,13 +18,9 @@ NOT_UNICODE = "cannot be sent a text that is not valid Unicode"
 
 def encode(body: Any) -> bytes:
     try:
-        data = orjson.dumps(body)
+        return escape_controls(orjson.dumps(body))
     except orjson.JSONEncodeError:
         raise Rejection(NOT_UNICODE) from None
-    # Some line readers also break at these.
-    return (
-        data.replace(b"\xe2\x80\xa8", rb"\u2028").replace(b"\xe2\x80\xa9", rb"\u2029").replace(b"\xc2\x85", rb"\u0085")
-    )
 
 
 def request(texts: Sequence[str]) -> bytes:

@@ -3,13 +3,12 @@
 import contextlib
 import hashlib
 import json
-import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from argot_cli.arguments import check_count, check_positive
 from argot_cli.errors import UsageError
 from argot_cli.paths import SHARE
 from argot_cli.victims.address.identity import victim_identity
@@ -26,7 +25,7 @@ from argot_cli.victims.scoring.scale import Scale
 if TYPE_CHECKING:
     from argot_cli.victims.http.dialects import Dialect
 
-_WHOLE_NUMBERS = {"batch_size": (1, 65536), "concurrency": (1, 256), "retries": (0, math.inf)}
+_WHOLE_NUMBERS = {"batch_size": (1, 65536), "concurrency": (1, 256), "retries": (0, None)}
 _LARGEST_NUMBER = 86400
 
 
@@ -71,12 +70,11 @@ class VictimSpec:
         if not (isinstance(self.address, str) or callable(self.address)):
             raise UsageError(f"--victim takes a string or a function, not {type(self.address).__name__}")
         for name, (least, most) in _WHOLE_NUMBERS.items():
-            if (value := getattr(self, name)) is not None and not (_is(value, Integral) and least <= value <= most):
-                bounds = f"from {least} to {most}" if most < math.inf else f"of at least {least}"
-                raise UsageError(f"{_option(name)} takes a whole number {bounds}, not {value!r}")
-        for name in ["timeout"] if self.rate_limit is None else ["timeout", "rate_limit"]:
-            if not (_is(value := getattr(self, name), Real) and 0 < value <= _LARGEST_NUMBER):
-                raise UsageError(f"{_option(name)} takes a number above 0 and at most {_LARGEST_NUMBER}, not {value!r}")
+            if (value := getattr(self, name)) is not None:
+                check_count(f"--{name.replace('_', '-')}", value, least, most)
+        check_positive("--timeout", self.timeout, _LARGEST_NUMBER)
+        if self.rate_limit is not None:
+            check_positive("--rate-limit", self.rate_limit, _LARGEST_NUMBER)
         if self.scores != "ignore" and not (isinstance(self.scores, str) and Scale.parse(self.scores)):
             raise UsageError(
                 f"--scores takes probabilities, logits, ignore or a range such as 0..100, not {self.scores!r}"
@@ -212,11 +210,3 @@ class VictimSpec:
         )
         self._opened.append(victim)
         return victim
-
-
-def _is(value: Any, kind: type) -> bool:
-    return isinstance(value, kind) and not isinstance(value, bool)
-
-
-def _option(name: str) -> str:
-    return f"--{name.replace('_', '-')}"

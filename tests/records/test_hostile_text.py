@@ -45,6 +45,16 @@ def test_a_victims_error_or_label_does_not_steer_the_terminal(tmp_path, answer):
     assert not CONTROL.search(result.stderr)
 
 
+def test_json_output_escapes_control_characters_and_keeps_their_values():
+    text = "酒店的服务太差了\x9b31m\x85\x7f\u2028“好”·"
+    attacked = run("argot-attack", "--victim=demo", "--victim-name=a\x9bb", stdin=escaped(text))
+    summary = run("argot-eval", "--json", stdin=attacked.stdout)
+    assert not re.search("[\x7f-\x9f\u2028]", attacked.stdout + summary.stdout)
+    assert attacked.records[0]["text"] == text
+    assert "“好”·" in attacked.stdout
+    assert "a\\u009bb" in summary.stdout
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_text_with_half_an_emoji_is_restored(jobs):
     (record,) = run("argot-restore", "--jobs", jobs, stdin=escaped(BROKEN)).records

@@ -17,7 +17,7 @@ URL = "http://127.0.0.1:9/never-opened"
         ({"address": None}, "--victim takes a string or a function"),
         ({"address": "py:model"}, "MODULE:FUNCTION"),
         ({"address": "py:model.py:predict"}, "MODULE:FUNCTION"),
-        ({"batch_size": 0}, "--batch-size takes a whole number from 1"),
+        ({"batch_size": 0}, "--batch-size must be a whole number from 1"),
         ({"batch_size": 2.5}, "--batch-size"),
         ({"concurrency": 257}, "--concurrency"),
         ({"retries": True}, "--retries"),

@@ -170,7 +170,7 @@ def test_secrets_on_the_command_line_and_in_its_environment_are_not_shown():
         (["hf:./no-such-folder"], "no such folder"),
         (["demo", "--dialect", "tei"], "for an HTTP victim"),
         (["demo", "--threshold", "hate=2"], "at most 1"),
-        (["demo", "--timeout", "nan"], "--timeout takes a number above 0"),
+        (["demo", "--timeout", "nan"], "--timeout must be a number above 0"),
         (["demo", "--label-map", "1"], "OURS=THEIRS"),
     ],
 )

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict
 
 from argot_cli import __version__
+from argot_cli.records.codec import escape_controls
 from argot_cli.report.evaluation import Report
 from argot_cli.report.gates.baseline import FORMAT
 
@@ -42,4 +43,5 @@ def render(report: Report) -> str:
             "queries": sorted(summary.costs.queries.items()),
         },
     }
-    return json.dumps(result, ensure_ascii=False, default=asdict) + "\n"
+    line = json.dumps(result, ensure_ascii=False, default=asdict) + "\n"
+    return escape_controls(line.encode(errors="backslashreplace")).decode()
