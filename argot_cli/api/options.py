@@ -108,6 +108,7 @@ class ViewOptions(TypedDict, total=False):
     prometheus: StringOrPath | None
     examples: int
     page_examples: int
+    language: str
 
 
 class ReviewOptions(TypedDict, total=False):

@@ -14,6 +14,7 @@ from argot_cli.cli.options.records import files_argument, segmenter_options
 from argot_cli.cli.options.victim import label_map_option, victim_options
 from argot_cli.language.segmentation import SegmenterSpec
 from argot_cli.records.specs import STDIN, InputSpec
+from argot_cli.report.language import LANGUAGES, translated
 from argot_cli.report.settings import SHEET_ENCODINGS, EvaluationSettings, ReplaySettings, ReviewSettings, ViewSettings
 
 if TYPE_CHECKING:
@@ -115,6 +116,13 @@ _output_options = option_group(
         show_default=True,
         help="How many flips the page holds.",
     ),
+    click.option(
+        "--language",
+        type=click.Choice(list(LANGUAGES)),
+        default=_VIEW_DEFAULTS.language,
+        show_default=True,
+        help="The language of the report: zh is Simplified Chinese. Keys and metric names stay in English.",
+    ),
 )
 
 _review_options = option_group(
@@ -211,6 +219,7 @@ def main(
     from argot_cli.report.views.destinations import check_destinations
     from argot_cli.report.views.publish import publish
 
+    click.get_current_context().with_resource(translated(outputs.language))
     if (replayed or label_map.mapping) and not victim:
         raise click.UsageError(f"{'--replayed' if replayed else '--label-map'} needs --victim")
     defence = filtering.load(bool(victim and victim.restore), label_map)

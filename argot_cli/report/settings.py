@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from argot_cli.arguments import check_choice, check_count, check_share
 from argot_cli.errors import UsageError
 from argot_cli.language.segmentation import SegmenterSpec
+from argot_cli.report.language import LANGUAGES
 
 if TYPE_CHECKING:
     from argot_cli.runner.jobs import Defence
@@ -54,10 +55,12 @@ class ViewSettings:
     quiet: bool = False
     examples: int = 5
     page_examples: int = 2000
+    language: str = "en"
 
     def __post_init__(self) -> None:
         check_count("examples", self.examples, 0)
         check_count("page_examples", self.page_examples, 0)
+        check_choice("language", self.language, tuple(LANGUAGES))
         if list(self.paths.values()).count(STDOUT) + self.json > 1:
             raise UsageError("only one view can go to standard output: name a file for the others")
 

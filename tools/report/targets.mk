@@ -1,4 +1,7 @@
-.PHONY: picture bench-report
+.PHONY: messages picture bench-report
+
+messages: setup ## add newly marked strings to the catalogues in share/locale/
+	$(BIN)/python -m tools.report.messages
 
 # The demo model is easy to fool, so the gate fails (status 3), as the picture is meant to show.
 picture: dev ## redraw docs/report.png from the demo
