@@ -13,6 +13,7 @@ from argot_cli.errors import UsageError
 from argot_cli.records.specs import InputSpec
 from argot_cli.report import evaluation
 from argot_cli.report.gates.verdict import VerdictState
+from argot_cli.report.language import translated
 from argot_cli.report.metrics.measures import Measures
 from argot_cli.report.settings import EvaluationSettings, ReplaySettings, ReviewSettings, ViewSettings
 from argot_cli.report.views import as_json, markdown
@@ -31,6 +32,7 @@ class Evaluation(Measures):
     """Why the verdict is `failed`, `unreliable` or `refused`."""
     warnings: tuple[str, ...]
     _report: evaluation.Report = field(repr=False, compare=False)
+    _language: str = field(repr=False, compare=False)
 
     @property
     def passed(self) -> bool:
@@ -48,7 +50,8 @@ class Evaluation(Measures):
         return result
 
     def _repr_markdown_(self) -> str:
-        return markdown.render(self._report, ViewSettings().examples)
+        with translated(self._language):
+            return markdown.render(self._report, ViewSettings().examples)
 
 
 def evaluate(results: Iterable[HasRecord | Mapping[str, Any]], **options: Unpack[EvaluateOptions]) -> Evaluation:
@@ -72,14 +75,16 @@ def evaluate(results: Iterable[HasRecord | Mapping[str, Any]], **options: Unpack
             replay=_replay_settings(keywords),
         )
         check_destinations(views, keywords.get("replayed"), filter(None, [settings.baseline]))
-        report = evaluation.evaluate(entries_of("results", results, InputSpec()), settings)
-        publish(report, views)
+        with translated(views.language):
+            report = evaluation.evaluate(entries_of("results", results, InputSpec()), settings)
+            publish(report, views)
     return Evaluation(
         **{measure.name: getattr(report.summary.overall, measure.name) for measure in fields(Measures)},
         verdict=report.verdict.state,
         problems=tuple(argument_names(problem, ARGUMENTS) for problem in report.verdict.problems),
         warnings=tuple(argument_names(warning, ARGUMENTS) for warning in report.verdict.warnings),
         _report=report,
+        _language=views.language,
     )
 
 

@@ -20,7 +20,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from argot_cli.paths import share_path
+from argot_cli.paths import SHARE
 
 LANGUAGES = {"en": "en", "zh": "zh-Hans"}
 """Each choice of --language, with its BCP 47 tag."""
@@ -59,7 +59,7 @@ def N_(message: str) -> str:
 
 
 def catalogue_path(language: str) -> Path:
-    return share_path("locale") / LANGUAGES[language].replace("-", "_") / "LC_MESSAGES" / "argot.po"
+    return SHARE / "locale" / LANGUAGES[language].replace("-", "_") / "LC_MESSAGES" / "argot.po"
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from argot_cli import __version__
 from argot_cli.records.printable import visible
-from argot_cli.report import wording
+from argot_cli.report import language, wording
 from argot_cli.report.evaluation import Report
 from argot_cli.report.metrics.examples import FlipExample, clearest_example
 from argot_cli.report.metrics.runs import setting_text
@@ -45,6 +45,7 @@ def render(report: Report, example_count: int) -> str:
         report=report,
         summary=summary,
         version=__version__,
+        language_tag=language.language_tag(),
         figures=figures,
         tables=tables,
         wording=wording,
@@ -64,12 +65,14 @@ def render(report: Report, example_count: int) -> str:
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER),
+        extensions=["jinja2.ext.i18n"],
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
+    environment.globals |= {"gettext": language._, "ngettext": language.ngettext, "pgettext": language.pgettext}
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment.get_template("page.html")
 
