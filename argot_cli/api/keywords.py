@@ -140,7 +140,7 @@ _NAMES_BY_CONVERTER: dict[Converter, str] = {
     _kinds: "kinds",
     lambda _, values: tuple(read_terms(values)): "terms",
     lambda _, values: protected_values(values): "protect",
-    as_path: "profile html markdown junit prometheus export_review replayed",
+    as_path: "learned profile html markdown junit prometheus export_review replayed",
     _each(as_path): "score_review",
     readable_file: "user_dict baseline",
     _each(readable_file): "table merge_profile",

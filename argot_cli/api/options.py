@@ -25,6 +25,7 @@ class DisguiseOptions(TypedDict, total=False):
     protect: StringOrPath | Iterable[StringOrPath]
     min_readability: float
     table: StringOrPath | Iterable[StringOrPath]
+    learned: StringOrPath | None
     synonym_source: Literal["thesaurus", "vectors"]
 
 

@@ -14,6 +14,7 @@ from argot_cli.records.specs import ORIGINAL_FIELD, InputSpec
     "argot-learn",
     ("Learn from your comments, and from posts with their plain text", "argot-learn -o ours comments.txt pairs.jsonl"),
     ("Read a spreadsheet's columns", "argot-learn -o ours --text-field 原帖 --original-field 还原 reviewed.csv"),
+    ("Scan with what your users write", "argot-attack --victim demo --learned ours reviews.jsonl"),
 )
 @input_options
 @click.option(

@@ -14,7 +14,8 @@ from argot_cli.constraints.readability.model import TEXT_SEPARATOR, Judgements, 
 from argot_cli.constraints.restrictions import Restrictions
 from argot_cli.constraints.selector import EditSelector
 from argot_cli.language.edits import Edit
-from argot_cli.transformations.proposals import Proposals
+from argot_cli.transformations.kinds import LEARNED
+from argot_cli.transformations.proposals import KIND_NUMBERS, Proposals
 
 Indexes = NDArray[np.intp]
 
@@ -64,6 +65,7 @@ class Passage:
             just_enough = np.nextafter(np.float32(self._min_readability), np.float32(1))
             readability[trusted] = np.maximum(readability[trusted], just_enough)
         keep = (keep | named) & self.restrictions.allow(proposals, named)
+        keep[_also_learned(proposals, keep)] = False
         end = start + rows["width"]
         kept, flags = np.flatnonzero(keep), keep.tolist()
         edits = start[kept], end[kept], list(compress(to, flags)), list(compress(kind, flags))
@@ -74,7 +76,7 @@ class Passage:
     def select(self, proposals: Proposals, budgets: Indexes, by_preference: bool = False) -> Iterator[SelectedEdits]:
         """A greedy selection for each text that gets one.
 
-        The proposals come text by text. They are tried in their order, or else those first that people prefer. One is
+        Each text's proposals are tried in their order, or else those first that people prefer. One is
         taken if the constraints allow it, and it is the first or fits the text's budget of changed characters.
         """
         order = proposals.start.argsort(kind="stable")
@@ -96,3 +98,20 @@ class Passage:
                 offset, edits = self.starts.item(number), map(candidates.edit, selection.rows)
                 own = [Edit(start - offset, end - offset, to, kind) for start, end, to, kind in edits]
                 yield SelectedEdits(number, spent, own, selection.effort_left < _USUAL_EFFORT)
+
+
+def _also_learned(proposals: Proposals, keep: NDArray[np.bool_]) -> list[int]:
+    """The rows in which another kind makes the same edit as a learned one that is kept."""
+    start, rows, to, _ = proposals
+    is_learned = rows["kind"] == KIND_NUMBERS[LEARNED]
+    if not is_learned.any():
+        return []
+
+    def edit(row: int) -> tuple[int, int, str]:
+        return start.item(row), rows["width"].item(row), to[row]
+
+    learned = np.flatnonzero(keep & is_learned)
+    openings = start << 21 | rows["first"]
+    similar = np.flatnonzero(keep & ~is_learned & np.isin(openings, openings[learned]))
+    edits = set(map(edit, learned.tolist()))
+    return [row for row in similar.tolist() if edit(row) in edits]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from argot_cli.constraints.candidate_fields import span_candidates, word_candidates
@@ -84,7 +85,9 @@ class Perturber:
 
     def placed_proposals(self, text: SegmentedText) -> Iterable[tuple[int, PackedProposals]]:
         """Those of one text, in the order of their starts."""
-        usual = self.generator.proposals(text.words)
+        usual: Iterable[tuple[int, PackedProposals]] = self.generator.proposals(text.words)
+        if learned := self.generator.learned_proposals(text.words):
+            usual = sorted(chain(usual, learned), key=itemgetter(0))
         if not self.has_own_edits(text):
             return usual
         proposals = Proposals.join(chain(usual, self.generator.span_proposals("".join(text.words))))

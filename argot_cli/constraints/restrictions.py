@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from argot_cli.constraints.protection import Protection, SpanKind, protected_in_attack
 from argot_cli.language.meaning.groups import group_spans
 from argot_cli.language.tables import read_table
-from argot_cli.transformations.kinds import CLASSES, CUSTOM
-from argot_cli.transformations.proposals import Proposals
+from argot_cli.transformations.kinds import ALL_KINDS, CUSTOM
+from argot_cli.transformations.proposals import KIND_NUMBERS, Proposals
 
 
 class Restriction(IntEnum):
@@ -30,7 +30,7 @@ class Restriction(IntEnum):
 _STRICTEST_ALLOWED = dict.fromkeys(
     ("traditional", "unicode", "latin", "split", "shuffle", "repeat", CUSTOM), Restriction.GROUP
 ) | {"insert": Restriction.COUNT}
-_BY_KIND = np.array([_STRICTEST_ALLOWED.get(kind, Restriction.NONE) for kind in (*CLASSES, CUSTOM)], np.uint8)
+_BY_KIND = np.array([_STRICTEST_ALLOWED.get(kind, Restriction.NONE) for kind in ALL_KINDS], np.uint8)
 _LETTER_OR_DIGIT = np.array([chr(code).isalnum() for code in range(128)] + [False])
 _DIGIT = np.array([chr(code).isdigit() for code in range(128)] + [False])
 
@@ -66,7 +66,7 @@ class Restrictions:
         # It would join a number or a Latin word, or make an amount: 是个 as 4个.
         joins = (first & self._is_letter_or_digit[start]) | (last & self._is_letter_or_digit[end + 1])
         joins |= _DIGIT.take(rows["last"], mode="clip") & self._is_unit[end + 1]
-        usual = (strictest <= _BY_KIND[rows["kind"]]) & (~joins | (rows["kind"] == len(CLASSES)))
+        usual = (strictest <= _BY_KIND[rows["kind"]]) & (~joins | (rows["kind"] == KIND_NUMBERS[CUSTOM]))
         allowed: NDArray[np.bool_] = np.where(named, strictest < Restriction.BY_USER, usual)
         return allowed
 

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from argot_cli.language.learned.folder import LONGEST_SPELLING
 from argot_cli.language.script import to_simplified
-from argot_cli.learning.likeness import graphemes, is_chinese, is_symbol, spelling_cost
+from argot_cli.transformations.likeness import graphemes, is_chinese, is_symbol, spelling_cost
 
 LONGEST_RUN = 16
 """In plain characters. Its disguise may be four times as long."""

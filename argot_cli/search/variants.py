@@ -6,6 +6,7 @@ has only those judged. Each draw is a hash of the seed, the text and the draw's 
 
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,8 @@ _WHOLE_WORD_SHARE = 0.3
 """Of draws that look first among the edits of a whole word, such as its shuffles and synonyms."""
 _PAIR_SHARE = 0.1
 """Of those, the ones that look across the end of a word."""
+_LEARNED_SHARE = 0.5
+"""The chance that each of a text's learned disguises joins a try. There are too few to be met by a random draw."""
 _SPARE_EDITS = 1
 _CLOSE_ENOUGH = 0.8
 _CHARACTERS_AT_ONCE = 200_000
@@ -116,6 +119,10 @@ class _Sampler:
             if perturber.has_own_edits(text)
         }
         """For the few texts that have edits of their own, all the proposals that start at each offset."""
+        self._learned = [
+            [] if text.named or text.named_spans is not None else self._generator.learned_proposals(text.words)
+            for text in texts
+        ]
         self._word_starts = passage.word_lengths.cumsum() - passage.word_lengths
         self._word_at = np.arange(len(passage.words)).repeat(passage.word_lengths)
         self._places = np.flatnonzero(
@@ -142,7 +149,14 @@ class _Sampler:
         word_at = self._word_at[at]
         columns = (owner, at - self.passage.starts[owner], word_at, at - self._word_starts[word_at], which)
         drawn = map(self._draw_at, *(column.tolist() for column in columns))
-        return Proposals.join(zip(at.tolist(), drawn, strict=True))
+        return Proposals.join(chain(zip(at.tolist(), drawn, strict=True), self._draw_learned(texts, stream)))
+
+    def _draw_learned(self, texts: Indexes, stream: int) -> Iterator[tuple[int, PackedProposals]]:
+        for text in texts.tolist():
+            if learned := self._learned[text]:
+                bits = scramble(~self._seeds[text] + (np.arange(len(learned)) + (stream << 32)).astype(np.uint64))
+                for start, packed in compress(learned, bits / 2**64 < _LEARNED_SHARE):
+                    yield self.passage.starts.item(text) + start, packed
 
     def _draw_at(self, text: int, start: int, number: int, offset: int, share: float) -> PackedProposals:
         """The place is given both as an offset in a text, and as an offset in the word with this number."""

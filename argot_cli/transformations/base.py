@@ -51,6 +51,10 @@ class Transformation:
         """What may replace any span `text[start:end]`, however the text is cut into words. It is trimmed too."""
         return ()
 
+    def for_words(self, words: Sequence[str]) -> Iterable[tuple[int, int, Substitute]]:
+        """The same, for a kind that must see how the text is cut. It gets the words as they are written."""
+        return ()
+
     def rivals(self, character: str, reading: str) -> Iterable[str]:
         """The other characters that a reader could wrongly recover from this character's substitutes."""
         return (to for to, _ in self.for_character(character, reading) if len(to) == 1)

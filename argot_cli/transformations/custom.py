@@ -19,11 +19,12 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def read_pairs(path: Path) -> Iterator[tuple[str, str]]:
+def read_pairs(path: Path) -> list[tuple[str, str]]:
     try:
         lines = path.read_text(encoding="utf-8-sig").split("\n")
     except UnicodeDecodeError:
         raise UsageError(f"--table: {path}: a table of substitutions must be UTF-8") from None
+    pairs: list[tuple[str, str]] = []
     for number, line in enumerate(lines, 1):
         try:
             cells = [] if line.startswith("#") else _cells(line)
@@ -42,7 +43,10 @@ def read_pairs(path: Path) -> Iterator[tuple[str, str]]:
                 f"--table: {path}:{number}: {cells[0]!r} has no substitute: add one after a tab or a comma, "
                 "or start the line with # to make it a comment"
             )
-        yield from ((cells[0], to) for to in cells[1:] if to and to != cells[0])
+        pairs += ((cells[0], to) for to in cells[1:] if to and to != cells[0])
+    if not pairs:
+        raise UsageError(f"--table: {path} holds no substitution: a line needs an original and a substitute")
+    return pairs
 
 
 class Custom(Transformation):

@@ -58,6 +58,7 @@ class ProposalGenerator:
 
         self._character_kinds, self._word_kinds = overriding("for_character"), overriding("for_word")
         self._pair_kinds, self._text_kinds = overriding("for_pair"), overriding("for_text")
+        self._words_kinds = overriding("for_words")
         self._readings = lru_cache(2 * _CACHED_PIECES)(lambda word: tuple(readings_of(word)))
         self._suggested, self._packed = lru_cache(2 * _CACHED_PIECES)(suggested), lru_cache(_CACHED_PIECES)(packed)
 
@@ -84,14 +85,12 @@ class ProposalGenerator:
 
     def span_proposals(self, text: str) -> Iterator[tuple[int, PackedProposals]]:
         """Those that do not depend on the words, each with its start."""
-        seen = set()
-        for kind in self._text_kinds:
-            for start, end, substitute in kind.for_text(_as_asked(text, to_simplified(text), kind)):
-                for changed, likeness in _in_script([substitute], kind, is_traditional(text)):
-                    first, last, to = trim(text[start:end], changed, kind.channel is Channel.MEANING)
-                    if likeness >= LEAST_LIKENESS and (edit := (start + first, start + last, to)) not in seen:
-                        seen.add(edit)
-                        yield start + first, _packed_alone((text[start:end][first:last], to, kind, likeness, ""))
+        return _placed(text, self._text_kinds, lambda kind: kind.for_text(_as_asked(text, to_simplified(text), kind)))
+
+    def learned_proposals(self, words: Sequence[str]) -> list[tuple[int, PackedProposals]]:
+        """What the user's own users write, each with its start."""
+        kinds = self._words_kinds
+        return list(_placed("".join(words), kinds, lambda kind: kind.for_words(words))) if kinds else []
 
     def draw_for_character(self, character: str, reading: str, traditional: bool, share: float) -> PackedProposals:
         """One proposal, chosen by a number from 0 to 1. There is none if the rules forbid the one that is chosen."""
@@ -151,6 +150,19 @@ class ProposalGenerator:
                         rivals = commonest_first("".join(kind.rivals(asked, reading)), character)[:PACKED_CHARACTERS]
                     found[to] = character, to, kind, likeness, rivals
         return (tuple(found.values()),)
+
+
+def _placed(
+    text: str, kinds: Sequence[Transformation], ask: Callable[[Transformation], Iterable[tuple[int, int, Substitute]]]
+) -> Iterator[tuple[int, PackedProposals]]:
+    seen, traditional = set(), bool(kinds) and is_traditional(text)
+    for kind in kinds:
+        for start, end, substitute in ask(kind):
+            for changed, likeness in _in_script([substitute], kind, traditional):
+                first, last, to = trim(text[start:end], changed, kind.channel is Channel.MEANING)
+                if likeness >= LEAST_LIKENESS and (edit := (start + first, start + last, to)) not in seen:
+                    seen.add(edit)
+                    yield start + first, _packed_alone((text[start:end][first:last], to, kind, likeness, ""))
 
 
 def _drawn(suggestions: Sequence[Suggestion], share: float) -> PackedProposals:

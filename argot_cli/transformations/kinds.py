@@ -28,6 +28,10 @@ CLASSES = {
 
 CUSTOM = "custom"
 """The kind of the user's own substitutions."""
+LEARNED = "learned"
+"""The kind of those that argot-learn found in the user's records."""
+ALL_KINDS = (*CLASSES, CUSTOM, LEARNED)
+"""A packed proposal names its kind by its place here."""
 
 PAPER_KINDS = ("pinyin", "glyph", "split", "shuffle", "synonym")
 DEFAULT_KINDS = tuple(CLASSES)

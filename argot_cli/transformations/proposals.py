@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from argot_cli.transformations.kinds import CLASSES
+from argot_cli.transformations.kinds import ALL_KINDS, CUSTOM
 
 PACKED_CHARACTERS = 4
 """How many characters of a substitute, and how many rivals, a packed row holds."""
@@ -53,7 +53,7 @@ ROW = np.dtype(
 )
 """A packed proposal. Characters are code points, padded with 0.
 
-- `kind` is its place in CLASSES, or one past the end.
+- `kind` is its place in ALL_KINDS. A kind that only a record names counts as `custom`.
 - `by_sound` says whether the reader gets back to the original by saying it.
 - `width` is how many characters it replaces, and `cost` is its Levenshtein distance.
 - `length`, `first`, `last` and `characters` describe the substitute.
@@ -61,7 +61,7 @@ ROW = np.dtype(
 - `rivals` are the commonest other characters that the substitute could stand for."""
 
 _pack = struct.Struct(f"<HB?5I2f{4 * PACKED_CHARACTERS}s{4 * PACKED_CHARACTERS}s").pack
-_KIND_NUMBERS = {kind: number for number, kind in enumerate(CLASSES)}
+KIND_NUMBERS = {kind: number for number, kind in enumerate(ALL_KINDS)}
 
 PackedProposals = tuple[bytes, tuple[str, ...], tuple[str, ...]]
 """Proposals that start at one position: their rows, their substitutes and their kinds."""
@@ -80,7 +80,7 @@ def pack(
     claimed: float = math.nan,
 ) -> bytes:
     """One ROW."""
-    number, first, last = _KIND_NUMBERS.get(kind, len(CLASSES)), ord(to[0]), ord(to[-1])
+    number, first, last = KIND_NUMBERS.get(kind, KIND_NUMBERS[CUSTOM]), ord(to[0]), ord(to[-1])
     characters, others = utf_32_le_encode(to, "surrogatepass")[0], utf_32_le_encode(rivals)[0]
     return _pack(number, edit_type, by_sound, width, len(to), cost, first, last, likeness, claimed, characters, others)
 

@@ -45,6 +45,13 @@ perturb_options = option_group(
         "parted by tabs or commas. Repeatable.",
     ),
     click.option(
+        "--learned",
+        metavar="FOLDER",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        help="A folder from argot-learn. Readability is judged in your texts' language, and what your users write is "
+        "preferred, as the kind `learned`.",
+    ),
+    click.option(
         "--synonym-source",
         type=click.Choice(list(SYNONYM_SOURCES)),
         default=PerturbSpec.synonym_source,

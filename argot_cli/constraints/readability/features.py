@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from argot_cli.constraints.readability.other_words import WordFrames
 from argot_cli.language.characters import NEGATORS
 from argot_cli.language.meaning.function_words import is_function_word
-from argot_cli.language.ngrams import BREAK, LONGEST_WORD, REACH, TOUCHING, UNKNOWN, Ids, Ngrams, Scores
+from argot_cli.language.ngrams import BREAK, LONGEST_WORD, REACH, TOUCHING, UNKNOWN, Ids, Ngrams, Scores, load_ngrams
 from argot_cli.language.tables import read_table
 from argot_cli.transformations.connotations import adds_connotation
 from argot_cli.transformations.proposals import PACKED_CHARACTERS, EditType
@@ -69,9 +69,9 @@ class EditFeatures(NamedTuple):
 
 
 @cache
-def _log_input_places(ngrams: Ngrams) -> Scores:
+def _log_input_places() -> Scores:
     """By character id. Places count from 1, and a character that is not listed comes after the longest list."""
-    lists = read_table("input_order").values()
+    ngrams, lists = load_ngrams(), read_table("input_order").values()
     places = np.full(len(ngrams.log_frequency), unlisted := max(map(len, lists)) + 1, np.float32)
     places[ngrams.encode("".join(lists))] = [place for each in lists for place in range(1, len(each) + 1)]
     places[UNKNOWN] = unlisted
@@ -111,7 +111,7 @@ class EditFeatureExtractor:
         own, shared = self._contexts.weights(places, seen)
         gain[:, single] = own + _VIEWS @ shared - self._fit.take(places, axis=1)
         frequency[single] = self._ngrams.log_frequency[seen] - _USUAL_FREQUENCY
-        far_down[single] = _log_input_places(self._ngrams).take(seen) * rows["by_sound"][single]
+        far_down[single] = _log_input_places().take(seen) * rows["by_sound"][single]
         # Only a word that the reader knows well pulls its characters back into order.
         ruled_out = (types == EditType.REORDER.value) & (in_word == 0)
         for index, old, new in self._frames.other_words(places, seen, gain[0, single] > _BELIEVABLE):

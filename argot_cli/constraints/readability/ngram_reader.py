@@ -18,14 +18,16 @@ from numpy.typing import NDArray
 from argot_cli.constraints.readability.features import BY_CONTEXT, FEATURES, EditFeatureExtractor
 from argot_cli.constraints.readability.fitted import load_fitted
 from argot_cli.constraints.readability.model import Judgements
-from argot_cli.language.ngrams import Ids, Scores, load_ngrams
-from argot_cli.transformations.kinds import CLASSES
+from argot_cli.language.ngrams import Ids, Ngrams, Scores, load_ngrams
+from argot_cli.transformations.kinds import ALL_KINDS, CLASSES, CUSTOM, LEARNED
 from argot_cli.transformations.proposals import Proposals
 
 OUTPUTS = ("log_odds", "effort", "naturalness")
 _RULED_OUT = -20.0
 _USERS_OWN = {"log_odds": 20.0, "effort": -20.0, "naturalness": 4.0}
 """The constants of the kind `custom`: the user knows what their people write and read."""
+_LEARNED_NATURALNESS = 6.5
+"""For the kind `learned`. It is set by hand, about 2 above any other kind's: the user's own people have written it."""
 _JUDGED_AT_ONCE = 4096
 """Proposals. The working arrays then stay in the processor's cache, however long the text."""
 
@@ -34,24 +36,26 @@ class ReaderWeights(NamedTuple):
     of_features: Scores
     """[output, feature]"""
     of_kinds: Scores
-    """[output, kind]. The last kind is any other: the user's own."""
+    """[output, kind], in the order of ALL_KINDS."""
 
 
 class NgramReader:
-    def __init__(self) -> None:
-        fitted = load_fitted()
-        kinds = [[*_constants_of_kinds(fitted[output]), _USERS_OWN[output]] for output in OUTPUTS]
+    def __init__(self, ngrams: Ngrams | None = None) -> None:
+        """By default it reads with the shipped n-grams."""
+        self._ngrams, fitted = ngrams, load_fitted()
+        kinds = [_constants_of_kinds(fitted[output], output) for output in OUTPUTS]
         features = [[fitted[output][name] for name in FEATURES] for output in OUTPUTS]
         self._weights = ReaderWeights(np.array(features, np.float32), np.array(kinds, np.float32))
 
     def read(self, words: Sequence[str], word_lengths: Ids) -> NgramContext:
-        return NgramContext(EditFeatureExtractor(load_ngrams(), words, word_lengths), self._weights)
+        return NgramContext(EditFeatureExtractor(self._ngrams or load_ngrams(), words, word_lengths), self._weights)
 
 
-def _constants_of_kinds(fitted: Mapping[str, float]) -> list[float]:
+def _constants_of_kinds(fitted: Mapping[str, float], output: str) -> list[float]:
     """A kind that is newer than the fit gets the mean of the others."""
     mean = float(np.mean([fitted[kind] for kind in CLASSES if kind in fitted]))
-    return [fitted.get(kind, mean) for kind in CLASSES]
+    own = {CUSTOM: _USERS_OWN[output], LEARNED: _LEARNED_NATURALNESS if output == "naturalness" else mean}
+    return [own.get(kind, fitted.get(kind, mean)) for kind in ALL_KINDS]
 
 
 class NgramContext:

@@ -6,7 +6,7 @@ It is looser than the kinds of disguise: the user has said what the run means, a
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 
 import regex
@@ -19,6 +19,7 @@ from argot_cli.transformations.base import Channel, Transformation
 from argot_cli.transformations.kinds import CLASSES, load_kind
 from argot_cli.transformations.sound.accent import Accent
 from argot_cli.transformations.sound.digit import NUMBERS
+from argot_cli.transformations.sound.homophones import OTHER_TONE
 from argot_cli.transformations.sound.pinyin import heard_as
 
 LIKELY = 0.3
@@ -29,6 +30,7 @@ UNRELATED = 1.0
 MOST_COST = 0.34
 """For each character, on average."""
 
+_LOOSELY_ALIKE = 0.75
 _LONGEST_SYLLABLE = 6
 _LONGEST_NAME = 4
 _MOST_PARTS = 3
@@ -66,6 +68,21 @@ def spelling_cost(plain: tuple[str, ...], written: tuple[str, ...]) -> float:
                         ahead = reached[at + meant]
                         ahead[done + seen] = min(total, ahead.get(done + seen, math.inf))
     return reached[-1].get(len(written), math.inf)
+
+
+def likeness_alone(plain: str, written: str) -> float:
+    """As a kind would give it, with no word around it to help. It is 0 unless every character is surely alike."""
+    if spelling_cost(tuple(plain), tuple(graphemes(written))):
+        return 0.0
+    if plain[1:] or _sounds(plain) & _sounds(written):
+        return OTHER_TONE
+    return _substitutes(plain).get(_bare(written), _LOOSELY_ALIKE)
+
+
+def sounds_alike(plain: str, written: str) -> bool:
+    """Whether each character has at least the initial or the final of its original."""
+    pairs = zip(plain, written, strict=False)
+    return len(plain) == len(written) and all(_near_sounds(a) & _sounds(b) or _halves(a) & _halves(b) for a, b in pairs)
 
 
 def _steps(plain: tuple[str, ...], written: tuple[str, ...]) -> Iterator[tuple[int, int, float]]:
@@ -117,12 +134,12 @@ def _bare(text: str) -> str:
 
 
 @lru_cache(maxsize=2**14)
-def _substitutes(character: str) -> frozenset[str]:
-    """What the kinds write for it. Sounds are left to `_near_sounds`, which is not limited to the commonest."""
+def _substitutes(character: str) -> Mapping[str, float]:
+    """What the kinds write for it, with its likeness. Sounds are left to `_near_sounds`, which has no limit."""
     if len(character) != 1 or not is_chinese(character):
-        return frozenset()
+        return {}
     asked = [(kind, sound) for kind in _kinds() for sound in _sounds(character) or [""]]
-    return frozenset(_bare(to) for kind, sound in asked for to, _ in kind.for_character(character, sound))
+    return {_bare(to): alike for kind, sound in asked for to, alike in kind.for_character(character, sound)}
 
 
 @cache
