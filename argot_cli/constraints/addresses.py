@@ -1,4 +1,4 @@
-"""Where the URLs, e-mail addresses and @names in a text end.
+"""Where the URLs, e-mail addresses, file names and @names in a text end.
 
 Chinese has no spaces, so a sentence often follows a name directly: @客服你们的服务太差了. Taking all of it for the name
 would let one "@" shield any clause from an attack and from the restoring filter.
@@ -7,6 +7,7 @@ would let one "@" shield any clause from an attack and from the restoring filter
 import re
 from collections.abc import Iterator
 
+from argot_cli.language.lexicon import is_known_pair
 from argot_cli.language.meaning.word_classes import word_class
 from argot_cli.language.script import to_simplified
 
@@ -29,26 +30,44 @@ _URL_START = re.compile(r"(?i:https?://|ftp://|www\.)[!-~]+")
 _URL_PART = rf"(?<=[/=#?&+_-])([{_HAN}]+)([!-~]*)"
 _URL_GOES_ON = re.compile(r"[/=&]|[?#._+-][0-9A-Za-z]|\?\w{1,15}=")
 
+# Only the usual endings count, since a dot also parts the syllables of a disguise: fu.wu.
+_DOMAINS = "com|cn|net|org|edu|gov|io|cc|co|tv|hk|tw|jp|uk|info|biz|top|xyz|vip|app|dev|club|shop|site"
+_EXTENSIONS = (
+    "pdf|docx?|xlsx?|pptx?|wps|txt|md|csv|jsonl?|xml|html?|log|ini|ya?ml|jpe?g|png|gif|webp|svg|psd|mp[34]|wav|avi|mov"
+    "|zip|rar|7z|gz|tar|exe|dll|apk|dmg|iso|py|js|java|cpp|php|sh|sql"
+)
+_ENDING = re.compile(rf"\.(?:({_EXTENSIONS})|{_DOMAINS})(?![0-9a-z])(?:[./:?][!-~]+)?", re.IGNORECASE | re.ASCII)
+_STEM = rf"(?:([{_HAN}]{{1,{_LONGEST_WORD}}}[0-9_-]*)|[0-9A-Za-z_~./\\-]+)\Z"
+_PATH = re.compile(r"(?<![\w/\\])(?:[A-Za-z]:|~|\.\.?)?(?:[/\\][\w.-]+){2,}", re.ASCII)
+
 _AT_SIGN = re.compile("[@＠]")
 _DOMAIN = (
     rf"(?:(?:[0-9A-Za-z-]{{1,63}}|[{_HAN}]{{1,{_LONGEST_OPEN_NAME}}})\.){{1,8}}"
     "(?:[A-Za-z]{2,63}|中[国國]|香港|台[湾灣]|公司|网[络址]|網[絡址])"
 )
-_LONGEST_MAILBOX = 64
+_LONGEST_MAILBOX = _LONGEST_STEM = 64
+_LATIN_NAME = re.compile("[0-9A-Za-z_-]+")
 _MAILBOX = rf"(?:[{_HAN}]{{1,4}}[0-9A-Za-z._]?|[0-9A-Za-z._%+-]*)\Z"
 _NAME = re.compile(r"[\w-]{1,30}")
-_NAME_BEFORE_CLAUSE = re.compile(r"[0-9A-Za-z_-]{2,}|\w{2,6}?(?=[你您])|\w(?![你您很太真不没沒])\w")
+_NAME_BEFORE_CLAUSE = re.compile(r"\w{2,6}?(?=[你您])|\w(?![你您很太真不没沒])\w")
 _QUOTING = ("//", "回复", "回覆")
 _SPACES = (" ", "\t", "\xa0", "\u2005", "\u3000")
 """WeChat ends a name with U+2005. A line break is left out: it must count like the end of the text."""
 
 
 def address_spans(text: str) -> Iterator[tuple[int, int]]:
-    """The spans of URLs, e-mail addresses and @names. They may overlap."""
+    """The spans of URLs, bare domains, file names, paths, e-mail addresses and @names. They may overlap."""
     end = 0
     while url := _URL_START.search(text, end):
         end = _url_end(text, *url.span())
         yield url.start(), end
+    for ending in _ENDING.finditer(text):
+        stem = re.compile(_STEM).search(text, max(0, ending.start() - _LONGEST_STEM), ending.start())
+        # A file may have a Chinese name. Before a domain's ending, Chinese is the sentence that leads up to it.
+        if stem and (ending[1] or not stem[1]):
+            yield stem.start(), ending.end()
+    if "/" in text or "\\" in text:
+        yield from map(re.Match.span, _PATH.finditer(text))
     for sign in _AT_SIGN.finditer(text):
         if domain := re.compile(_DOMAIN).match(text, sign.end()):
             mailbox = re.compile(_MAILBOX).search(text, max(0, sign.start() - _LONGEST_MAILBOX), sign.start())
@@ -78,9 +97,14 @@ def _name_end(text: str, sign: int) -> int | None:
     has_colon = text.startswith((":", "："), name.end())
     if has_colon and text.endswith(_QUOTING, 0, sign):
         return name.end()
-    if not _is_clause(name[0], closed=has_colon or text.startswith((*_SPACES, "@", "＠"), name.end())):
+    closed = has_colon or text.startswith((*_SPACES, "@", "＠"), name.end())
+    latin = _LATIN_NAME.match(text, *name.span())
+    # The sign stands inside a word, as in 质@量.
+    if not latin and (len(name[0]) == 1 or (not closed and is_known_pair(text[sign - 1 : sign], name[0][0]))):
+        return None
+    if (closed or not latin) and not _is_clause(name[0], closed):
         return name.end()
-    first = _NAME_BEFORE_CLAUSE.match(text, *name.span())
+    first = latin or _NAME_BEFORE_CLAUSE.match(text, *name.span())
     return first.end() if first else None
 
 
