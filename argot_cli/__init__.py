@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from argot_cli.api.attacks import AttackResult, attack
+    from argot_cli.api.blocklists import spellings
     from argot_cli.api.evaluations import Evaluation, evaluate
     from argot_cli.api.learning import learn
     from argot_cli.api.variations import VariantResult, variants
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from argot_cli.language.edits import Edit
     from argot_cli.learning.learner import LearningResult
     from argot_cli.restore.restorer import Restorer, RestoreResult
+    from argot_cli.search.spellings import Spelling
 
 __version__ = "0.3.0"
 
@@ -32,17 +34,20 @@ __all__ = [
     "RecordError",
     "RestoreResult",
     "Restorer",
+    "Spelling",
     "UsageError",
     "VariantResult",
     "VictimError",
     "attack",
     "evaluate",
     "learn",
+    "spellings",
     "variants",
 ]
 
 _MODULES = {
     "api.attacks": ("AttackResult", "attack"),
+    "api.blocklists": ("spellings",),
     "api.evaluations": ("Evaluation", "evaluate"),
     "api.learning": ("learn",),
     "api.variations": ("VariantResult", "variants"),
@@ -50,6 +55,7 @@ _MODULES = {
     "language.edits": ("Edit",),
     "learning.learner": ("LearningResult",),
     "restore.restorer": ("Restorer", "RestoreResult"),
+    "search.spellings": ("Spelling",),
 }
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.

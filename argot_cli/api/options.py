@@ -87,6 +87,10 @@ class LearnOptions(FieldOptions, total=False):
     force: bool
 
 
+class SpellingOptions(FieldOptions, DisguiseOptions, SegmenterOptions, total=False):
+    pass
+
+
 class GateOptions(TypedDict, total=False):
     within_perturbation: float | None
     within_queries: int | None

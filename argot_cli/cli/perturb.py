@@ -1,10 +1,13 @@
 """argot-perturb."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import click
 
 from argot_cli.cli.app import command
+from argot_cli.cli.options.filter import terms_option
 from argot_cli.cli.options.perturb import perturb_options
 from argot_cli.cli.options.records import input_options, jobs_option, segmenter_options
 from argot_cli.constraints.spec import PerturbSpec
@@ -13,7 +16,10 @@ from argot_cli.language.segmentation import SegmenterSpec, words_of
 from argot_cli.records.entry import Entry
 from argot_cli.records.fields import set_derived
 from argot_cli.records.specs import InputSpec
-from argot_cli.search.settings import DEFAULT_RATE, MOST_VARIANTS
+from argot_cli.search.settings import DEFAULT_RATE, MOST_SPELLINGS, MOST_VARIANTS
+
+if TYPE_CHECKING:
+    from argot_cli.search.spellings import Spelling
 
 
 @command(
@@ -25,6 +31,10 @@ from argot_cli.search.settings import DEFAULT_RATE, MOST_VARIANTS
         "  | argot-attack --victim demo",
     ),
     ("Write three variants of each text to train on", "argot-perturb --variants 3 --rate 0.15 --kinds all train.jsonl"),
+    (
+        "List spellings to add to a blocklist, less those that hit your clean text",
+        "argot-perturb --terms terms.txt --spellings 50 --plain clean.jsonl > spellings.txt",
+    ),
 )
 @input_options
 @perturb_options
@@ -44,6 +54,14 @@ from argot_cli.search.settings import DEFAULT_RATE, MOST_VARIANTS
 @click.option(
     "--seed", metavar="N", default=0, show_default=True, help="The same seed and text give the same variants."
 )
+@click.option(
+    "--spellings",
+    metavar="N",
+    type=click.IntRange(1, MOST_SPELLINGS),
+    help="Write up to N spellings of each of the --terms, the likeliest first. The input is then your clean text.",
+)
+@terms_option("With --spellings, your blocklist")
+@click.option("--plain", is_flag=True, help="With --spellings, write one a line, as a blocklist takes them.")
 @segmenter_options
 @jobs_option
 def main(
@@ -52,6 +70,9 @@ def main(
     variants: int | None,
     rate: float | None,
     seed: int,
+    spellings: int | None,
+    terms: tuple[str, ...],
+    plain: bool,
     segmenting: SegmenterSpec,
     jobs: int,
 ) -> None:
@@ -63,9 +84,23 @@ def main(
 
     With --variants it writes disguised records instead. Each has the new `text`, and `variant`: {index, original,
     edits}.
+
+    With --spellings it writes {text, term, rank, probability, edits} for each spelling of a term that is worth listing.
+    Ordinary words are left out, and so is whatever occurs in the input.
     """
     if rate is not None and (variants is None or not rate > 0):
         raise UsageError("--rate takes a share above 0, and goes with --variants N")
+    if spellings or terms or plain:
+        if not (spellings and terms) or variants:
+            raise UsageError(
+                "--spellings N and --terms FILE go together, with or without --plain, and not with --variants"
+            )
+        from argot_cli.api.blocklists import spelling_maker
+        from argot_cli.records.input.reader import read_entries
+
+        clean = read_entries(replace(source, allow_surrogates=True))
+        _write_spellings(spelling_maker(spellings, clean, perturbing, segmenting).spellings(terms, jobs), plain)
+        return
 
     from argot_cli.constraints.candidate_fields import add_candidates
     from argot_cli.records.output.pipeline import run_batch_filter
@@ -96,3 +131,19 @@ def main(
         run_batch_filter(source, VariantMaker(perturber, segmenter, variants, rate or DEFAULT_RATE, seed).records, jobs)
     else:
         run_batch_filter(source, list_candidates, jobs)
+
+
+def _write_spellings(found: Iterator[Spelling], plain: bool) -> None:
+    from argot_cli.records import codec
+    from argot_cli.records.output.delivery import standard_output
+
+    with standard_output() as out:
+        if plain:
+            written: set[str] = set()
+            for spelling in found:
+                # Terms that sound alike share spellings.
+                if spelling.text not in written:
+                    written.add(spelling.text)
+                    out.write(f"{spelling.text}\n".encode())
+        else:
+            out.writelines(codec.dumps(spelling.to_record()) for spelling in found)

@@ -55,6 +55,9 @@ class Restrictions:
         self._is_unit = np.zeros(len(codes), bool)
         self._is_unit[[unit.start() + 1 for unit in _units().finditer(joined)]] = True
 
+    def keep_only_the_users(self) -> None:
+        self.levels[self.levels < Restriction.BY_USER] = Restriction.NONE
+
     def allow(self, proposals: Proposals, named: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """`named` marks those that the record names itself. Only the user's own protection holds against them."""
         start, rows = proposals.start, proposals.rows

@@ -44,6 +44,11 @@ def read_terms(values: object) -> list[str]:
     return list(dict.fromkeys(terms))
 
 
+def is_listable(term: str) -> bool:
+    """Whether a line that holds it is read back as it is."""
+    return term == _trimmed(term) and not _COMMENT.search(term) and not _fault(term)
+
+
 def _terms_in(path: Path) -> list[str]:
     try:
         lines = path.read_text(encoding="utf-8").split("\n")

@@ -31,6 +31,7 @@ NO_LABEL = "none"
 DEFAULT_RATE = 0.1
 """The share of its characters that a variant changes."""
 MOST_VARIANTS = 1000
+MOST_SPELLINGS = 1000
 
 
 @dataclass(frozen=True, slots=True)

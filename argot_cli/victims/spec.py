@@ -55,6 +55,7 @@ class VictimSpec:
         self._check_values()
         self._secrets = Secrets()
         self._opened: list[ResilientVictim] = []
+        self._contents: list[str] = []
         self._address = callable_address(self.address) if callable(self.address) else self.address
         self._open, public_address = self._parse_address()
         if (self.dialect or self.headers) and self._open != self._open_http:
@@ -103,10 +104,17 @@ class VictimSpec:
         if scheme in ("hf", "py") and rest:
             command = commands.huggingface_command(rest) if scheme == "hf" else commands.function_command(rest)
             return lambda: self._open_command(command), address
+        if scheme == "keywords" and rest:
+            from argot_cli.victims.local.keywords import KeywordFilter
+
+            keywords = KeywordFilter(Path(rest).expanduser())
+            self._contents.append(keywords.digest)
+            return lambda: self._open_callable(keywords), address
         if address == "demo" or (scheme == "onnx" and rest):
             return lambda: self._open_folder(Path(rest).expanduser() if rest else SHARE / "demo"), address
         raise UsageError(
-            "--victim takes cmd:COMMAND, py:MODULE:FUNCTION, an http:// or https:// URL, hf:MODEL, onnx:FOLDER or demo"
+            "--victim takes cmd:COMMAND, py:MODULE:FUNCTION, an http:// or https:// URL, hf:MODEL, onnx:FOLDER, "
+            "keywords:FILE or demo"
         )
 
     def _load_dialect(self) -> Dialect | None:
@@ -132,7 +140,7 @@ class VictimSpec:
     @property
     def identity(self) -> str:
         """Changes when another model would answer, and not when a key does. It can be stored."""
-        options, params, headers = list(self._qualifiers()), self.params, self.headers
+        options, params, headers = [*self._qualifiers(), *self._contents], self.params, self.headers
         if dialect := self._dialect:
             # Parameters and headers may hold keys, which `victim_identity` knows how to leave out.
             params, headers = dialect.params, dialect.headers | dict(headers)

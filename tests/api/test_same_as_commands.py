@@ -20,7 +20,7 @@ EVERY_COMMAND = {"files", "version", "completion"}
     ("command", "options", "commands_own"),
     [
         (attack_command, AttackOptions, "victim format encoding output resume force sample dry_run"),
-        (perturb_command, VariantOptions, "variants format encoding jobs"),
+        (perturb_command, VariantOptions, "variants spellings terms plain format encoding jobs"),
         (evaluate_command, EvaluateOptions, "json quiet"),
     ],
 )

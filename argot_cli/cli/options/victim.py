@@ -196,6 +196,7 @@ def victim_options(*, required: bool = True) -> Decorator:
         "--victim",
         metavar="VICTIM",
         required=required,
-        help="The classifier: cmd:COMMAND, py:MODULE:FUNCTION, an http(s):// URL, hf:MODEL, onnx:FOLDER or demo.",
+        help="The classifier: cmd:COMMAND, py:MODULE:FUNCTION, an http(s):// URL, hf:MODEL, onnx:FOLDER, "
+        "keywords:FILE (a blocklist) or demo.",
     )
     return option_group("victim", _build, address, *_SETTINGS)

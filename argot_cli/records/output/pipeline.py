@@ -94,8 +94,10 @@ def run_batch_filter(source: InputSpec, transform: Callable[[list[Entry]], Itera
 
 
 def _useful_jobs(source: InputSpec) -> int:
-    if (stored_bytes(source) or 0) < _MIN_BYTES_FOR_JOBS:
-        return 1
+    return 1 if (stored_bytes(source) or 0) < _MIN_BYTES_FOR_JOBS else default_jobs()
+
+
+def default_jobs() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, _MAX_DEFAULT_JOBS)
 
