@@ -197,8 +197,13 @@ class VictimSpec:
         return self._resilient(transport, batch_size, count, default_retries=6)
 
     def _open_folder(self, folder: Path) -> Victim:
+        from argot_cli.victims.local.model_folder import CARD_FILE
         from argot_cli.victims.local.onnx import OnnxVictim
+        from argot_cli.victims.local.onnx_transformer import load_exported
 
+        if not (folder / CARD_FILE).exists():
+            transport = CallableTransport(load_exported(folder).reply, Scoring(self._scoring))
+            return self._resilient(transport, self.batch_size or 64, self.concurrency or 1, default_retries=0)
         if self.scores not in ("probabilities", "ignore"):
             raise UsageError(f"{self._address} gives probabilities; drop --scores {self.scores}")
         victim = OnnxVictim(folder)

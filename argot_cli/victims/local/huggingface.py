@@ -1,19 +1,24 @@
-"""The program behind `hf:MODEL`: a Hugging Face text classifier that speaks the subprocess protocol.
-
-It imports nothing of Argot's, so any Python that has torch and transformers can run this file.
-"""
+"""The program behind `hf:MODEL`: a Hugging Face text classifier that speaks the subprocess protocol."""
 
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-# A tokenizer with no limit has a huge number for one.
-_NO_LIMIT = 10**9
+import numpy as np
+from numpy.typing import NDArray
+
+from argot_cli.victims.local.transformer import (
+    CPU_PASS_COST,
+    GPU_PASS_COST,
+    Tokens,
+    TransformerClassifier,
+    most_tokens,
+)
 
 
-class Classifier:
+class TorchRuntime:
     def __init__(self, name: str) -> None:
         import torch
         import transformers
@@ -27,41 +32,28 @@ class Classifier:
             raise ValueError(f"it is not a trained classifier: it has no weights for {', '.join(sorted(missing)[:4])}")
         if len(self._tokenizer) <= len(self._tokenizer.all_special_tokens):
             raise ValueError("its tokenizer's files are missing")
-        self._model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval().requires_grad_(False)
-        config = model.config
-        self._labels = [config.id2label[index] for index in range(config.num_labels)]
-        self._independent = config.problem_type == "multi_label_classification"
-        self._regression = config.problem_type == "regression"
-        longest = self._tokenizer.model_max_length
-        # XLNet has no limit, and states it as -1.
-        if 0 < (positions := getattr(config, "max_position_embeddings", 512)) < longest:
-            # RoBERTa's positions start after its padding index.
-            longest = positions - 2 * ("roberta" in config.model_type)
-        self._cut = {"truncation": True, "max_length": longest} if longest < _NO_LIMIT else {}
+        device, self.pass_cost = ("cuda", GPU_PASS_COST) if torch.cuda.is_available() else ("cpu", CPU_PASS_COST)
+        self._model = model.to(device).eval()
+        positions = getattr(model.config, "max_position_embeddings", 512)
+        self.config: Mapping[str, Any] = model.config.to_dict() | {"max_position_embeddings": positions}
+        self._longest = most_tokens(self.config, self._tokenizer.model_max_length)
 
-    def reply(self, texts: Sequence[str]) -> dict[str, Any]:
-        rows = [self._score(text) for text in texts]
-        if len(self._labels) == 1:
-            return {"scores": rows}
-        scores = [dict(zip(self._labels, row, strict=True)) for row in rows]
-        if self._independent:
-            return {"scores": scores, "flagged": [max(row) >= 0.5 for row in rows]}
-        return {"scores": scores}
+    def tokenize(self, texts: Sequence[str]) -> list[Tokens]:
+        columns = self._tokenizer(list(texts), truncation=self._longest is not None, max_length=self._longest)
+        return [dict(zip(columns, text, strict=True)) for text in zip(*columns.values(), strict=True)]
 
-    def _score(self, text: str) -> list[float]:
-        """Score one text alone. With padding, a score would depend on its batch, and a scan could not be repeated."""
-        inputs = self._tokenizer(text, return_tensors="pt", **self._cut)
-        outputs = self._model(**inputs.to(self._model.device)).logits[0].double()
-        if not self._regression:
-            outputs = outputs.sigmoid() if self._independent or len(outputs) == 1 else outputs.softmax(0)
-        scores: list[float] = outputs.tolist()
-        return scores
+    def logits(self, inputs: Mapping[str, NDArray[np.int64]]) -> NDArray[np.float64]:
+        import torch
+
+        with torch.inference_mode():
+            tensors = {name: torch.from_numpy(ids).to(self._model.device) for name, ids in inputs.items()}
+            return np.asarray(self._model(**tensors).logits.double().cpu().numpy())
 
 
 def main(name: str) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     try:
-        classifier = Classifier(name)
+        classifier = TransformerClassifier(TorchRuntime(name))
     except Exception as error:  # transformers has no narrower base for a model that cannot be loaded
         sys.exit(f"cannot load {name}: {str(error)[:400]}")
     for line in sys.stdin.buffer:
@@ -70,7 +62,3 @@ def main(name: str) -> None:
         except (RuntimeError, ValueError, IndexError) as error:
             reply = {"error": str(error)}
         print(json.dumps(reply), flush=True)
-
-
-if __name__ == "__main__":
-    main(sys.argv[1])

@@ -10,7 +10,7 @@ from argot_cli.errors import UsageError
 from argot_cli.victims.answers import Answer, Prediction
 from argot_cli.victims.local.model_folder import Card, Encoder, read_folder
 
-_FATAL_ONLY = 4
+FATAL_ONLY = 4
 
 
 class Model:
@@ -19,7 +19,7 @@ class Model:
     def __init__(self, card: Card, graph: bytes) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        options.log_severity_level = _FATAL_ONLY
+        options.log_severity_level = FATAL_ONLY
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self._encode = Encoder(card.unit, card.tokens, card.characters)
         self._labels = card.labels

@@ -29,16 +29,19 @@ def huggingface_command(model: str) -> list[str]:
     folder = Path(model).expanduser()
     if model.startswith(("/", ".", "~")) and not folder.is_dir():
         raise UsageError(f"{model}: no such folder")
-    return _program("huggingface.py", str(folder))
+    return module_command("argot_cli.victims.local.huggingface", str(folder))
 
 
 def function_command(address: str) -> list[str]:
     module, _, function = address.partition(":")
     if not all(part.isidentifier() for part in f"{module}.{function}".split(".")) or module.endswith(".py"):
         raise UsageError("--victim py: takes MODULE:FUNCTION, as in py:model:predict for predict() in model.py")
-    return _program("function.py", address)
-
-
-def _program(name: str, argument: str) -> list[str]:
     # -P keeps the modules beside the program from shadowing others.
-    return [sys.executable, "-P", str(Path(__file__).parent.parent / "local" / name), argument]
+    return [sys.executable, "-P", str(Path(__file__).parent.parent / "local/function.py"), address]
+
+
+def module_command(module: str, *arguments: str) -> list[str]:
+    """Call the `main` of one of Argot's modules in another Python, which finds modules where this one does."""
+    path = [entry for entry in sys.path if isinstance(entry, str)]
+    program = f"import sys; sys.path[:] = {path!a}; from {module} import main; main(*sys.argv[1:])"
+    return [sys.executable, "-c", program, *arguments]
