@@ -92,10 +92,14 @@ class Scan:
     def attack(self, entries: Iterable[Entry]) -> Generator[Entry]:
         # The victim starts first, so that it loads while NumPy and the tables do.
         with self.victim.open() as victim:
+            from argot_cli.runner.candidate_worker import candidate_worker
             from argot_cli.search.attack import Attacker
             from argot_cli.search.profile.file import kept_profile
 
-            with kept_profile(self.profile, self.merge_profiles, self.freeze_profile) as start:
+            with (
+                kept_profile(self.profile, self.merge_profiles, self.freeze_profile) as start,
+                candidate_worker(self.perturbing, self.per_kind) as worker,
+            ):
                 run = self.run_settings()
                 run["profile"] = start.digest
                 attacker = Attacker(
@@ -111,6 +115,7 @@ class Scan:
                     run=run,
                     defence=self._defence(),
                     per_kind={kind: self.perturbing.load(kind) for kind in self.perturbing.kinds if self.per_kind},
+                    worker=worker,
                 )
                 try:
                     yield from attacker.attack(entries)

@@ -1,5 +1,6 @@
 """argot-attack."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from argot_cli.cli.options.victim import label_map_option, victim_options
 from argot_cli.records.specs import InputSpec, OutputSpec
 from argot_cli.search.settings import EFFORTS, LARGEST_SEED, LARGEST_WINDOW, SEARCHES, SearchSettings
 
+_SWITCH_INTERVAL = 0.0002
+"""Seconds. A request's thread waits this long for the search at each read and write; Python's own is 5 ms."""
 _DEFAULTS = SearchSettings()
 
 
@@ -164,4 +167,5 @@ def main(source: InputSpec, output: OutputSpec, dry_run: bool, label_map: Any, *
         click.echo(codec.dumps(estimate), nl=False)
         faults.finish(estimate["records"])
     else:
+        sys.setswitchinterval(_SWITCH_INTERVAL)
         runs.run_attack(source, output, scan.attack, scan.fixed_settings())

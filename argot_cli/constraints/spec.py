@@ -118,3 +118,7 @@ class PerturbSpec:
         from argot_cli.constraints.protection import Protection
 
         return Protection(self.protect)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Another process gets what was read from those files, and loads the rest for itself."""
+        return {name: getattr(self, name) for name in (*self.__dataclass_fields__, "_custom", "_protection")}

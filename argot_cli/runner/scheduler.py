@@ -18,10 +18,12 @@ from argot_cli.runner.checks.repeats import CheckError
 from argot_cli.runner.jobs import AnsweredText, BudgetError, Defence, Job, OutOfQueriesError, Query
 from argot_cli.victims.answers import Prediction, Refusal, Victim
 
-_SMALLEST_WINDOW = 32
-_WINDOW_GROWTH = 6000
-_READ_AHEAD = 4
-"""How many windows of records are started early, so that the answers for their originals are known early."""
+_PLACES_A_JOB = 3
+"""The window holds `window` jobs of this `size`, and fewer of larger ones."""
+_FEWEST_PLACES = 32
+_WINDOW_GROWTH = 12_000
+_READ_AHEAD = 2
+"""How many windows of records are started early, so that their originals and their candidates are ready in time."""
 _MOST_OPEN = 16
 """How many windows of finished records may wait behind a slow one."""
 _SMALLEST_EARLY_BATCH = 24
@@ -117,8 +119,8 @@ class _Run[AnyJob: Job]:
         yield from self._holdback.flush(last=True)
 
     def _admit(self) -> bool:
-        window = self._scheduler.window
-        full = self._unfinished_size >= _READ_AHEAD * window or self._open_size >= _MOST_OPEN * window
+        places = _PLACES_A_JOB * self._scheduler.window
+        full = self._unfinished_size >= _READ_AHEAD * places or self._open_size >= _MOST_OPEN * places
         if self._open and (full or not self._can_afford_another()):
             return False
         began = time.perf_counter()
@@ -145,8 +147,9 @@ class _Run[AnyJob: Job]:
 
     def _fill_window(self) -> None:
         # A small corpus gets a small window, so that most records begin with what was learned from the first ones.
-        window = min(self._scheduler.window, max(_SMALLEST_WINDOW, self._admitted_size**2 // _WINDOW_GROWTH))
-        while self._paused and self._active_size < window:
+        window = self._scheduler.window
+        places = min(_PLACES_A_JOB * window, max(_FEWEST_PLACES, self._admitted_size**2 // _WINDOW_GROWTH))
+        while self._paused and len(self._active) < window and self._active_size < places:
             job = self._paused.popleft()
             self._active.add(job)
             self._active_size += job.size

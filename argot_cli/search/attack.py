@@ -14,10 +14,11 @@ from argot_cli.language.segmentation import Segmenter, words_of
 from argot_cli.records.attack import AttackRecord, RunSettings
 from argot_cli.records.entry import Entry
 from argot_cli.records.fields import set_derived
+from argot_cli.runner.candidate_queue import CandidateQueue
+from argot_cli.runner.candidate_worker import CandidateWorker
 from argot_cli.runner.checks.repeats import CheckError
 from argot_cli.runner.jobs import AnsweredText, Conversation, Defence, Job, OutOfQueriesError, Query, Role, size_of
 from argot_cli.runner.scheduler import Scheduler
-from argot_cli.search.candidate_queue import CandidateQueue
 from argot_cli.search.goal import Goal
 from argot_cli.search.guided.parameters import EFFORTS
 from argot_cli.search.guided.search import GuidedSearch
@@ -67,12 +68,13 @@ class Attacker:
         run: RunSettings | None = None,
         defence: Defence | None = None,
         per_kind: Mapping[str, Perturber] | None = None,
+        worker: CandidateWorker | None = None,
     ) -> None:
         self._scheduler = Scheduler(victim, settings.window, max_total_queries, controls, defence)
         self.monitor = self._scheduler.monitor
         self._perturber = perturber
         perturbers: Mapping[Any, Perturber] = per_kind or {None: perturber}
-        self._candidate_sets = {kind: CandidateQueue(own) for kind, own in perturbers.items()}
+        self._kinds, self._candidate_sets = list(perturbers), CandidateQueue(perturbers, worker)
         self._segmenter = segmenter
         self._settings = settings
         self._labels = label_map or LabelMap()
@@ -125,7 +127,7 @@ class Attacker:
 
     def _kind_at(self, index: int) -> str | None:
         """Each round uses every kind once, in a new order: in a fixed one, alternating labels would pick the kind."""
-        kinds: list[str | None] = list(self._candidate_sets)
+        kinds: list[str | None] = list(self._kinds)
         round_number, place = divmod(index, len(kinds))
         random.Random(round_number).shuffle(kinds)
         return kinds[place]
@@ -160,9 +162,9 @@ class Attacker:
         if job.queries >= job.max_queries:
             job.result = untested(out_of_queries=True)
             return
-        key = self._candidate_sets[job.kind].submit(entry.text, words, entry.fields.get("candidates"))
+        key = self._candidate_sets.submit(job.kind, entry.text, words, entry.fields.get("candidates"))
         yield Query([])
-        candidates = self._candidate_sets[job.kind].take(key)
+        candidates = self._candidate_sets.take(key)
         limit = math.floor(self._settings.max_perturbation * len(entry.text) + 1e-9)
         selector = self._perturber.selector(entry.text, candidates, as_typos=job.harmless)
         state = AttackState(entry.text, words, candidates, selector, goal, original, limit, self._quality, job)

@@ -43,7 +43,7 @@ class SearchSettings:
     max_perturbation: float = 0.25
     max_queries: int = 2000
     seed: int = 0
-    window: int = 192
+    window: int = 256
     target: str | None = None
     only_label: tuple[str, ...] = ()
     harmless_label: tuple[str, ...] = ()
