@@ -123,7 +123,7 @@ class Scan:
                     start.save = attacker.monitor.trusted
 
     def _defence(self) -> Defence | None:
-        spec = FilterSpec(self.terms, self.perturbing.tables, None, self.settings.harmless_label)
+        spec = FilterSpec(self.terms, self.perturbing.tables, self.perturbing.learned, self.settings.harmless_label)
         return spec.load(True, self.labels) if self.victim.restore else None
 
     def dry_run(self, entries: Iterable[Entry], faults: Faults) -> dict[str, Any]:

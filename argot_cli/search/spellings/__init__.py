@@ -14,14 +14,10 @@ from itertools import batched
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from argot_cli.constraints.candidates import CandidateSet
 from argot_cli.constraints.perturber import Perturber, SegmentedText
 from argot_cli.language.edits import Edit, edit_fields
 from argot_cli.language.matching import KeywordMatcher, searchable
-from argot_cli.language.ngrams import BREAK, LONGEST_WORD, UNKNOWN, code_points, load_ngrams
 from argot_cli.language.script import to_simplified
 from argot_cli.language.segmentation import Segmenter, words_of
 from argot_cli.language.terms import is_listable
