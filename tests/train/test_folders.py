@@ -65,7 +65,7 @@ def test_a_bad_card_is_refused(tmp_path, change, fault):
 @pytest.mark.parametrize(
     ("name", "content", "fault"),
     [
-        ("model.json", None, "model.json: No such file"),
+        ("model.json", None, "argot-train's model.json"),
         ("model.onnx", None, "model.onnx: No such file"),
         ("model.json", b"{", "model.json: not JSON"),
         ("model.json", b"[]", "not written by argot-train"),

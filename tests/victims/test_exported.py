@@ -82,10 +82,10 @@ def test_scores_are_those_of_the_transformers_pipeline(tmp_path, how):
 def test_it_runs_without_pytorch(exported, tmp_path):
     for name in ("torch", "transformers"):
         (tmp_path / f"{name}.py").write_text("import os; os._exit(99)")
-    command = ("argot-attack", "--victim", f"onnx:{exported}", "--labels=no,yes", "--max-queries=20")
+    command = ("argot-attack", "--victim", f"onnx:{exported}", "--max-queries=20")
     script = f'PYTHONPATH="{tmp_path}:$PYTHONPATH" exec "$@"'
     (record,) = run("sh", "-c", script, "sh", *command, stdin=[{"text": toy.BAD}]).records
-    assert record["attack"]["original"]["label"] in ("no", "yes")
+    assert record["attack"]["original"]["label"] in toy.LABELS
     assert record["attack"]["queries"] > 1
 
 
