@@ -32,7 +32,8 @@ _WHOLE_WORD_SHARE = 0.3
 _PAIR_SHARE = 0.1
 """Of those, the ones that look across the end of a word."""
 _LEARNED_SHARE = 0.5
-"""The chance that each of a text's learned disguises joins a try. There are too few to be met by a random draw."""
+"""Learned disguises are too few to be met by a random draw, and so much preferred that they would crowd the others out.
+So they are drawn apart: at most this share of them, and enough for at most this share of a variant's edits."""
 _SPARE_EDITS = 1
 _CLOSE_ENOUGH = 0.8
 _CHARACTERS_AT_ONCE = 200_000
@@ -72,8 +73,7 @@ class VariantMaker:
             for attempt, draws in enumerate(_DRAWS_AN_EDIT):
                 if not waiting:
                     break
-                counts = ((budgets[waiting] + _SPARE_EDITS) * draws).astype(np.intp)
-                drawn = sampler.draw(np.array(waiting), counts, index * len(_DRAWS_AN_EDIT) + attempt)
+                drawn = sampler.draw(np.array(waiting), budgets[waiting], draws, index * len(_DRAWS_AN_EDIT) + attempt)
                 for number, cost, edits, full in sampler.passage.select(drawn, budgets, by_preference=True):
                     complete = full or cost >= enough[number]
                     best[number] = max(best[number], (tuple(edits) not in earlier[number], complete, cost, edits))
@@ -139,8 +139,9 @@ class _Sampler:
         budgets: Indexes = np.maximum((self.passage.lengths * rate + chance).astype(np.intp), 1)
         return budgets
 
-    def draw(self, texts: Indexes, counts: Indexes, stream: int) -> Proposals:
-        """Up to so many proposals for each of these texts. Each stream gives other ones."""
+    def draw(self, texts: Indexes, budgets: Indexes, draws: int, stream: int) -> Proposals:
+        """For each of these texts, about `draws` proposals for each edit of its budget. Each stream gives others."""
+        counts = (budgets + _SPARE_EDITS) * draws
         owner = texts.repeat(counts)
         serial = np.arange(len(owner)) - (counts.cumsum() - counts).repeat(counts)
         bits = scramble(self._seeds[owner] + (serial + (stream << 32)).astype(np.uint64))
@@ -149,13 +150,14 @@ class _Sampler:
         word_at = self._word_at[at]
         columns = (owner, at - self.passage.starts[owner], word_at, at - self._word_starts[word_at], which)
         drawn = map(self._draw_at, *(column.tolist() for column in columns))
-        return Proposals.join(chain(zip(at.tolist(), drawn, strict=True), self._draw_learned(texts, stream)))
+        learned = self._draw_learned(texts, budgets, stream)
+        return Proposals.join(chain(zip(at.tolist(), drawn, strict=True), learned))
 
-    def _draw_learned(self, texts: Indexes, stream: int) -> Iterator[tuple[int, PackedProposals]]:
-        for text in texts.tolist():
+    def _draw_learned(self, texts: Indexes, budgets: Indexes, stream: int) -> Iterator[tuple[int, PackedProposals]]:
+        for text, budget in zip(texts.tolist(), budgets.tolist(), strict=True):
             if learned := self._learned[text]:
                 bits = scramble(~self._seeds[text] + (np.arange(len(learned)) + (stream << 32)).astype(np.uint64))
-                for start, packed in compress(learned, bits / 2**64 < _LEARNED_SHARE):
+                for start, packed in compress(learned, bits / 2**64 < _LEARNED_SHARE * min(budget / len(learned), 1)):
                     yield self.passage.starts.item(text) + start, packed
 
     def _draw_at(self, text: int, start: int, number: int, offset: int, share: float) -> PackedProposals:

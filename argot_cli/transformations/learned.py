@@ -5,7 +5,7 @@ help from that word: 沸 may stand for 废 anywhere, but 🍚 for the word 钱 a
 not chosen one by one, so the reader model and every rule on meaning judge them.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate
 from typing import override
@@ -20,6 +20,8 @@ from argot_cli.transformations.sound.homophones import could_pass_for
 IN_ITS_WORD = 0.95
 AS_A_WORD = 0.9
 """The likeness for a word of one character, where no other character helps the reader."""
+LEAST_ELSEWHERE = 0.8
+"""The likeness that a disguise needs outside its word. An initial or a loose sound has less."""
 MOST_SPELLINGS = 8
 """For one original, the commonest."""
 
@@ -58,7 +60,7 @@ class LearnedSpellings:
         ]
         for table, whole_word in ((self._of_words, True), (self._of_runs, False)):
             for start, end in spans:
-                if (plain := text[start:end]) in table and (not whole_word or {start, end} <= bounds):
+                if (plain := text[start:end]) in table and (not whole_word or _is_word(start, end, bounds)):
                     yield from ((start, end, each) for each in self._substitutes(plain, whole_word).get(channel, ()))
 
     def _judged(self, plain: str, whole_word: bool) -> Mapping[Channel, list[Substitute]]:
@@ -66,7 +68,8 @@ class LearnedSpellings:
         listed = (self._of_words if whole_word else self._of_runs)[plain]
         for written in [written for written in listed if not _passes_for_meant(plain, written)][:MOST_SPELLINGS]:
             likeness = (IN_ITS_WORD if plain[1:] else AS_A_WORD) if whole_word else likeness_alone(plain, written)
-            found.setdefault(_channel(plain, written), []).append(Substitute(written, likeness))
+            if likeness >= LEAST_ELSEWHERE:
+                found.setdefault(_channel(plain, written), []).append(Substitute(written, likeness))
         return found
 
 
@@ -79,6 +82,11 @@ class LearnedKind(Transformation):
     @override
     def for_words(self, words: Sequence[str]) -> Iterator[tuple[int, int, Substitute]]:
         return self._spellings.find(words, self.channel)
+
+
+def _is_word(start: int, end: int, bounds: Collection[int]) -> bool:
+    """One end is enough for several characters, since a new name is often cut wrongly: 小红|书上."""
+    return (start in bounds) + (end in bounds) >= (2 if end - start == 1 else 1)
 
 
 def _passes_for_meant(plain: str, written: str) -> bool:

@@ -30,7 +30,6 @@ UNRELATED = 1.0
 MOST_COST = 0.34
 """For each character, on average."""
 
-_LOOSELY_ALIKE = 0.75
 _LONGEST_SYLLABLE = 6
 _LONGEST_NAME = 4
 _MOST_PARTS = 3
@@ -71,12 +70,12 @@ def spelling_cost(plain: tuple[str, ...], written: tuple[str, ...]) -> float:
 
 
 def likeness_alone(plain: str, written: str) -> float:
-    """As a kind would give it, with no word around it to help. It is 0 unless every character is surely alike."""
+    """As a kind would give it, with no word around it to help. It is 0 unless the two are surely alike."""
     if spelling_cost(tuple(plain), tuple(graphemes(written))):
         return 0.0
     if plain[1:] or _sounds(plain) & _sounds(written):
         return OTHER_TONE
-    return _substitutes(plain).get(_bare(written), _LOOSELY_ALIKE)
+    return _substitutes(plain).get(_bare(written), 0.0)
 
 
 def sounds_alike(plain: str, written: str) -> bool:

@@ -27,6 +27,8 @@ def test_a_table_is_read_as_people_save_it(content, tmp_path):
         ("差,查\n,薇信,vx\n".encode(), "table:2: the first cell"),
         (("差," + "查" * 33).encode(), "table:1: .* 32 characters"),
         ("差,查".encode("gb18030"), "must be UTF-8"),
+        (b"", "table holds no substitution"),
+        ("# ours\n,,\n差,差\n".encode(), "table holds no substitution"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_line(content, message, tmp_path):

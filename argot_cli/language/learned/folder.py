@@ -25,7 +25,7 @@ LONGEST_SPELLING = 128
 
 Count = Annotated[int, msgspec.Meta(ge=1, le=2**48)]
 Spelling = Annotated[str, msgspec.Meta(min_length=1, max_length=LONGEST_SPELLING)]
-Trigram = Annotated[str, msgspec.Meta(min_length=3, max_length=3)]
+Trigrams = Annotated[dict[Annotated[str, msgspec.Meta(min_length=3, max_length=3)], Count], msgspec.Meta(min_length=1)]
 
 
 class Disguise(NamedTuple):
@@ -100,7 +100,7 @@ class Learned:
     @cached_property
     def trigrams(self) -> Mapping[str, int]:
         """See `count_trigrams`."""
-        return self._section("trigrams", dict[Trigram, Count])
+        return self._section("trigrams", Trigrams)
 
     def digest(self) -> str:
         """Changes with what was learned, and not with the folder's name."""
