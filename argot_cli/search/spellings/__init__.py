@@ -30,11 +30,10 @@ EDIT_LOG_ODDS = -3.5
 """Against leaving a character as it is. A lower value lists fewer stacked disguises."""
 OWN_EDIT_LOG_ODDS = 4.0
 """More for an edit from --table or --learned, since the user's own people are known to write it."""
-INNOCENT_RATE = 5e-4
-"""A string is innocent if it is expected more often than this, per character of text, divided by the list's size.
-
-False hits add up, so a long list must keep to rarer strings than a short one."""
-_SMALLEST_LIST = 500
+INNOCENT_RATE = 1e-3
+"""Innocent hits per character of text that a whole list may risk. Terms share it equally, and a term's spellings by
+their probability. So a long list keeps to rarer strings than a short one."""
+_FEWEST_TERMS = 50
 
 _OVERSUPPLY = 3
 """So many times the wanted spellings are made, since some will be innocent."""
@@ -86,7 +85,7 @@ class SpellingMaker:
     def spellings(self, terms: Sequence[str], jobs: int = 1) -> Iterator[Spelling]:
         """Term by term, the likeliest first. None holds a listed term, since the list would catch that anyway."""
         listed = KeywordMatcher(terms)
-        innocent_rate = INNOCENT_RATE / max(len(terms) * self._count, _SMALLEST_LIST)
+        innocent_rate = INNOCENT_RATE / max(len(terms), _FEWEST_TERMS)
 
         def of_batch(some: Sequence[str]) -> list[Spelling]:
             return list(self._of_batch(some, listed, innocent_rate))
@@ -104,7 +103,8 @@ class SpellingMaker:
         ]
         if not drafts:
             return
-        expected = expected_in_innocent_text([draft.text for draft in drafts], innocent_rate).tolist()
+        limits = [innocent_rate * draft.probability for draft in drafts]
+        expected = expected_in_innocent_text([draft.text for draft in drafts], limits).tolist()
         drafts = [
             draft
             for draft, innocent in zip(drafts, expected, strict=True)

@@ -1,6 +1,5 @@
 """Which strings innocent text is likely to hold, by the language model alone."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,8 +16,8 @@ _LOG_SHARE_OF_UNKNOWN = -7.0
 """It also has one symbol for all the rare characters."""
 
 
-def expected_in_innocent_text(texts: Sequence[str], rate: float) -> NDArray[np.bool_]:
-    """Whether each is an ordinary word, or a string that the language model expects at over `rate` a character."""
+def expected_in_innocent_text(texts: Sequence[str], rates: Sequence[float]) -> NDArray[np.bool_]:
+    """Whether each is an ordinary word, or a string that the language model expects at over its rate a character."""
     ngrams = load_ngrams()
     joined = "".join(texts)
     ids, lengths = ngrams.encode(joined), np.fromiter(map(len, texts), np.intp, len(texts))
@@ -34,7 +33,7 @@ def expected_in_innocent_text(texts: Sequence[str], rate: float) -> NDArray[np.b
     weights[ids == BREAK] += _LOG_SHARES.take(codes[ids == BREAK], mode="clip")
     is_ascii = codes < len(_LOG_SHARES) - 1
     weights[is_ascii & np.roll(is_ascii, 1) & (offsets > 0)] = _LOG_SHARE_IN_A_RUN
-    expected: NDArray[np.bool_] = np.add.reduceat(weights, starts) > math.log(rate)
+    expected: NDArray[np.bool_] = np.exp(np.add.reduceat(weights, starts), dtype=float) > rates
     short = (lengths > 1) & (lengths <= LONGEST_WORD)
     expected[short] |= ngrams.word_log_counts(ids, starts[short], lengths[short]) > 0
     return expected
