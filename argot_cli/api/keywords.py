@@ -1,10 +1,12 @@
 """From a call's keyword arguments to the settings objects, which the commands build from their options."""
 
 import difflib
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
-from argot_cli.api.inputs import plain
+from argot_cli.api.inputs import entries_of, plain
 from argot_cli.api.options import (
     DisguiseOptions,
     FieldOptions,
@@ -18,6 +20,7 @@ from argot_cli.constraints.spec import PerturbSpec
 from argot_cli.errors import RecordError, UsageError
 from argot_cli.language.segmentation import SegmenterSpec
 from argot_cli.language.terms import read_terms
+from argot_cli.records.entry import Entry
 from argot_cli.records.fields import as_label
 from argot_cli.records.specs import InputSpec
 from argot_cli.restore.victim import FilterSpec
@@ -116,6 +119,10 @@ def _thresholds(name: str, value: object) -> dict[str | None, float]:
     return {category: float(score) for category, score in thresholds.items()}
 
 
+def _file_or_results(name: str, value: Any) -> Path | Iterator[Entry]:
+    return readable_file(name, value) if isinstance(value, str | os.PathLike) else entries_of(name, value, InputSpec())
+
+
 def _each(convert: Converter) -> Converter:
     return lambda name, values: tuple(convert(name, plain(value)) for value in listed(values))
 
@@ -130,13 +137,14 @@ def _kinds(name: str, values: object) -> tuple[str, ...]:
 _NAMES_BY_CONVERTER: dict[Converter, str] = {
     _string: "text_field label_field original_field victim_name run_name",
     _each(_string): "control by allow_different",
-    _boolean: "restore freeze_profile per_kind allow_partial force",
+    _boolean: "restore freeze_profile per_kind allow_partial trend force",
     _share: "max_perturbation min_readability rate within_perturbation max_success_rate min_accuracy",
     _whole_number: "seed review_seed",
     _label: "target",
     _each(_label): "only_label harmless_label labels",
     _label_map: "label_map",
     _thresholds: "threshold",
+    _file_or_results: "compare",
     _kinds: "kinds",
     lambda _, values: tuple(read_terms(values)): "terms",
     lambda _, values: protected_values(values): "protect",

@@ -95,6 +95,11 @@ class GateOptions(TypedDict, total=False):
     within_perturbation: float | None
     within_queries: int | None
     by: str | Iterable[str]
+    compare: StringOrPath | Iterable[Any] | None
+    trend: bool
+    min_recall: float | None
+    min_recall_under_attack: float | None
+    max_false_positive_rate: float | None
     max_success_rate: float | None
     min_accuracy: float | None
     min_attacked: int | None

@@ -48,6 +48,23 @@ _evaluation_options = option_group(
         help="Also group the measures by this field, or a dotted path such as attack.victim. Repeatable.",
     ),
     click.option(
+        "--compare",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="Report what changed since the run in this file of attack records, such as the old model's.",
+    ),
+    click.option(
+        "--trend", is_flag=True, help="Keep each day's run apart: show them all, and describe and judge the latest."
+    ),
+    click.option("--min-recall", type=_SHARE, help="Gate: fail if fewer of the harmful texts are flagged as posted."),
+    click.option(
+        "--min-recall-under-attack",
+        type=_SHARE,
+        help="Gate: fail if fewer of the harmful texts are still flagged after the flips within the budget.",
+    ),
+    click.option(
+        "--max-false-positive-rate", type=_SHARE, help="Gate: fail if more of the harmless texts are flagged as posted."
+    ),
+    click.option(
         "--max-success-rate",
         type=_SHARE,
         help="Gate: fail if more than this share of the attacked texts flip within the budget.",
@@ -59,27 +76,29 @@ _evaluation_options = option_group(
     click.option(
         "--baseline",
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="Gate: fail if success, median cost or accuracy is significantly worse than in this earlier --json.",
+        help="Gate: fail if a main measure is significantly worse than in this earlier --json.",
     ),
     click.option(
         "--significance",
         type=_SHARE,
         default=_DEFAULTS.significance,
         show_default=True,
-        help="The most chance of a false alarm from --baseline, over all its comparisons together.",
+        help="The most chance of a false alarm from --baseline or --compare, over all their measures together.",
     ),
     click.option(
         "--tolerance",
         type=_SHARE,
         default=_DEFAULTS.tolerance,
         show_default=True,
-        help="A share that is worse than the baseline's by no more than this passes, however significant.",
+        help="A share that moved by no more than this has not changed, however significant. For the false-positive "
+        "rate, it is a share of that rate.",
     ),
     click.option(
         "--allow-different",
         metavar="SETTING",
         multiple=True,
-        help="Compare with the baseline although this part of the signature differs, as `corpus`. Repeatable.",
+        help="Compare runs although this part of the signature differs, as `corpus`. `victim` or `run_name` pools "
+        "shards that differ in it. Repeatable.",
     ),
     click.option(
         "--max-error-rate",
@@ -175,6 +194,9 @@ _review_options = option_group(
         "argot-eval attacks.jsonl --within-perturbation 0.05 --within-queries 20 --max-success-rate 0.2",
     ),
     ("Fail on a regression since an earlier --json", "argot-eval attacks.jsonl --baseline baseline.json"),
+    ("Is the new model better?", "argot-eval new.jsonl --compare old.jsonl"),
+    ("Follow several nights", "argot-eval --trend nights/*.jsonl"),
+    ("See what random typos do", "argot-perturb --variants 3 reviews.jsonl | argot-eval --victim demo"),
     ("See which attacks a retrained model has fixed", "argot-eval attacks.jsonl --victim onnx:retrained"),
     gates=True,
 )
@@ -188,7 +210,7 @@ _review_options = option_group(
 @click.option(
     "--replayed",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="With --victim: write each replayed record here, with `replay.status` fixed or still_works.",
+    help="With --victim: write each flip here with its `replay.status`, or each pair as an attack record.",
 )
 @segmenter_options
 def main(
@@ -210,7 +232,8 @@ def main(
     A SHARE is written 0.2 or 20%. The summary is in colour on a terminal, unless NO_COLOR is set.
 
     With --victim, each saved flip is replayed against that victim at two queries a record, and --max-success-rate,
-    --min-accuracy and --min-attacked judge the replay.
+    --min-accuracy and --min-attacked judge the replay. Records with `original`, and those of argot-perturb --variants,
+    are scored against their originals, and reported as an attack with no search.
     """
     from argot_cli.records.output.faults import Faults
     from argot_cli.records.output.progress import Progress, expected_records
@@ -222,10 +245,20 @@ def main(
     click.get_current_context().with_resource(translated(outputs.language))
     if (replayed or label_map.mapping) and not victim:
         raise click.UsageError(f"{'--replayed' if replayed else '--label-map'} needs --victim")
-    defence = filtering.load(bool(victim and victim.restore), label_map)
+    restore = bool(victim and victim.restore)
+    defence = filtering.for_report(restore).load(restore, label_map)
     replay = ReplaySettings(victim, label_map, replayed, defence) if victim else None
-    settings = replace(settings, examples=outputs.examples_needed, segmenter=segmenting, review=review, replay=replay)
-    check_destinations(outputs, replayed, [*(files or [STDIN]), *filter(None, [settings.baseline])])
+    settings = replace(
+        settings,
+        harmless_label=filtering.harmless_names(label_map),
+        examples=outputs.examples_needed,
+        segmenter=segmenting,
+        review=review,
+        replay=replay,
+    )
+    check_destinations(
+        outputs, replayed, [*(files or [STDIN]), *filter(None, [settings.baseline, settings.compare_file])]
+    )
     source = InputSpec(files, "jsonl")
     with closing(Progress(expected_records(source))) as progress:
         report = evaluate(_entries(source, progress.advance), settings, Faults(progress.say).report)

@@ -14,6 +14,8 @@ from argot_cli.errors import RecordError, UsageError
 
 FORMAT = 1
 LARGEST_NUMBER = 10**15
+NO_SEARCH = "none"
+"""The `run.search` of records whose disguise was given. They keep it in `text`, even if it is no flip."""
 
 Status = Literal["success", "failure", "skipped", "error"]
 Count = Annotated[int, msgspec.Meta(ge=0, le=LARGEST_NUMBER)]

@@ -1,14 +1,15 @@
 """An attack record, in the form that the measures need."""
 
 import hashlib
-import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from argot_cli.language.edits import Edit
 from argot_cli.records.attack import Status
 from argot_cli.records.entry import Entry
+from argot_cli.search.settings import USUAL_HARMLESS_LABELS
+from argot_cli.victims.answers import FLAGGED, UNFLAGGED
 
 
 class FlipStep(NamedTuple):
@@ -37,21 +38,17 @@ class SuccessfulAttack:
     perturbation: float
     readability: float | None
     steps: list[FlipStep]
+    verdict: str | None = None
+    """`pass`, `review` or `block`, from a victim that says so."""
 
 
-class AttackBudget(NamedTuple):
-    """The most that an attacker may spend on one text. None means the limit of the attack itself."""
+class RunKey(NamedTuple):
+    """What tells one run's records from another's. A part that a record lacks is empty."""
 
-    perturbation: float | None = None
-    queries: int | None = None
-
-    def covers(self, flip: SuccessfulAttack) -> bool:
-        return any(self.allows(step.queries, step.limit_needed) for step in flip.steps)
-
-    def allows(self, queries: int, perturbation: float) -> bool:
-        most_change = math.inf if self.perturbation is None else self.perturbation + 1e-9
-        most_queries = math.inf if self.queries is None else self.queries
-        return queries <= most_queries and perturbation <= most_change
+    date: str = ""
+    name: str = ""
+    victim: str = ""
+    victim_identity: str = ""
 
 
 @dataclass(slots=True)
@@ -78,7 +75,19 @@ class Outcome:
     flip: SuccessfulAttack | None = None
     undisguised: tuple[str, ...] = ()
     """For a held text: the words that the verdict rests on, and that had no disguise to try."""
-    victim: str | None = None
+    kind: str | None = None
+    """The one kind of disguise that the text was given."""
+    given_disguise: str | None = None
+    """The disguise, if it came with the record and no search was made. It need not be a flip."""
+    disguise_label: str | None = None
+    """The victim's label for the flip, or for the given disguise."""
+    original_verdict: str | None = None
+    victim_labels: Collection[str] = ()
+    """Those that this record shows the victim to have."""
+    harmless_names: Collection[str] = ()
+    """The labels that the user called harmless. Empty for the usual ones."""
+    run_key: RunKey | None = None
+    """None for a line that is no attack record."""
     noisy: bool = False
     broken_victim: bool = False
     saw_scores: bool | None = None
@@ -101,6 +110,19 @@ class Outcome:
     def source(self) -> str | None:
         """The class that the text belongs to: its true label, or else the victim's label."""
         return next((label for label in (self.truth, self.original_label, self.entry.label) if label is not None), None)
+
+    @property
+    def text_key(self) -> int:
+        """The same for the same text, label and target in any run."""
+        return fingerprint(self.entry.text, self.entry.label, self.entry.target)
+
+    def is_harmless(self, label: str) -> bool:
+        return label in self.harmless_names if self.harmless_names else label.lower() in USUAL_HARMLESS_LABELS
+
+    @property
+    def shows_moderation(self) -> bool:
+        """Whether the victim is seen to tell harmless texts from others."""
+        return any(self.is_harmless(UNFLAGGED if label == FLAGGED else label) for label in self.victim_labels)
 
 
 def fingerprint(*parts: object) -> int:

@@ -1,24 +1,27 @@
 """Reading attack records, and checking what the measures rely on."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from argot_cli.errors import RecordError
 from argot_cli.language.edits import Edit, apply_edits
-from argot_cli.records.attack import LARGEST_NUMBER, AttackRecord
+from argot_cli.records.attack import LARGEST_NUMBER, NO_SEARCH, AttackRecord
 from argot_cli.records.derived import is_derived
 from argot_cli.records.entry import Entry
 from argot_cli.records.fields import is_number
-from argot_cli.report.outcomes import FlipStep, Outcome, SuccessfulAttack, victim_title
+from argot_cli.report.outcomes import FlipStep, Outcome, RunKey, SuccessfulAttack, victim_title
+from argot_cli.victims.answers import VERDICTS
 
 BadRecordHandler = Callable[[str, str], object]
 """Takes the place of a record, as file:line, and what is wrong with it."""
 
 
-def read_outcomes(entries: Iterable[Entry], on_bad_record: BadRecordHandler | None) -> Iterator[Outcome]:
-    """An entry that is not a valid attack record becomes an error."""
+def read_outcomes(
+    entries: Iterable[Entry], on_bad_record: BadRecordHandler | None, harmless: Collection[str] = ()
+) -> Iterator[Outcome]:
+    """An entry that is not a valid attack record becomes an error. `harmless` replaces the runs' harmless labels."""
     for entry in entries:
         try:
-            outcome = _outcome(entry)
+            outcome = _outcome(entry, harmless)
         except RecordError as error:
             if on_bad_record:
                 on_bad_record(entry.place, str(error))
@@ -26,14 +29,19 @@ def read_outcomes(entries: Iterable[Entry], on_bad_record: BadRecordHandler | No
         yield outcome
 
 
-def _outcome(entry: Entry) -> Outcome:
+def _outcome(entry: Entry, harmless: Collection[str]) -> Outcome:
     if entry.fields.get("attack") is None:
         damage = entry.error if entry.fields.keys() & {"raw", "error"} else None
-        raise RecordError(damage or "the record has no `attack` field; argot-eval reads what argot-attack writes")
+        advice = "argot-eval reads what argot-attack writes"
+        if "original" in entry.fields or is_derived(entry.fields, "variant"):
+            advice = "give --victim to score it against its original"
+        raise RecordError(damage or f"the record has no `attack` field; {advice}")
     attack = AttackRecord.from_fields(entry.fields["attack"])
     if entry.error is not None and attack.status != "error":
         raise RecordError(entry.error)
     untested, original = _untested(attack), attack.original
+    victim = "" if attack.victim is None else victim_title(attack.victim, bool(attack.restore))
+    labels = [attack.truth, attack.label, *([original.label, *(original.scores or ())] if original else ())]
     return Outcome(
         entry=entry,
         status="skipped" if untested else attack.status,
@@ -50,7 +58,13 @@ def _outcome(entry: Entry) -> Outcome:
         harmless=attack.harmless,
         flip=_flip(entry.text, attack) if attack.status == "success" else None,
         undisguised=tuple(word.text for word in attack.undisguised or () if attack.status == "failure"),
-        victim=None if attack.victim is None else victim_title(attack.victim, bool(attack.restore)),
+        kind=attack.kind,
+        given_disguise=attack.text if (attack.run or {}).get("search") == NO_SEARCH else None,
+        disguise_label=attack.label,
+        original_verdict=None if original is None else _verdict(original.label, original.verdict),
+        victim_labels=[label for label in labels if label is not None],
+        harmless_names=harmless or _named_harmless(attack),
+        run_key=RunKey(attack.date or "", attack.run_name or "", victim, attack.victim_identity or ""),
         noisy=attack.noisy,
         broken_victim=attack.broken_victim,
         saw_scores=None if original is None else bool(original.scores),
@@ -58,6 +72,16 @@ def _outcome(entry: Entry) -> Outcome:
         index=attack.index,
         last=bool(attack.last),
     )
+
+
+def _named_harmless(attack: AttackRecord) -> list[str]:
+    names = (attack.run or {}).get("harmless_label")
+    return names if isinstance(names, list) else []
+
+
+def _verdict(label: str, verdict: str | None) -> str | None:
+    """A classifier may have the three verdicts as its labels."""
+    return next((name for name in (verdict, label) if name in VERDICTS), None)
 
 
 def _rank_queries(entry: Entry) -> int:
@@ -98,6 +122,7 @@ def _flip(original: str, attack: AttackRecord) -> SuccessfulAttack:
             *(FlipStep(spent, change, _must_be_one_edit(change, original, attack)) for spent, change in earlier),
             FlipStep(*last, single_edit=len(edits) == 1),
         ],
+        verdict=_verdict(attack.label, attack.verdict),
     )
 
 

@@ -7,16 +7,29 @@ from typing import BinaryIO
 
 from argot_cli.records import codec
 from argot_cli.records.fields import shadow
+from argot_cli.report.language import _
 from argot_cli.report.metrics.statistics import Rate, rate_of
-from argot_cli.report.outcomes import AttackBudget, Outcome, victim_title
+from argot_cli.report.outcomes import Outcome, victim_title
+from argot_cli.report.settings import AttackBudget, ReplaySettings
 from argot_cli.runner.jobs import AnsweredText, Conversation, Defence, Job, Query, Role, size_of
 from argot_cli.runner.scheduler import Scheduler
+from argot_cli.victims.answers import Victim
 from argot_cli.victims.labels import LabelMap
-from argot_cli.victims.spec import VictimSpec
 
-STATES = {"still_works": "still works", "fixed": "fixed", "original_wrong": "original misclassified", "error": "error"}
+QUERIES_A_PAIR = 4
+"""Two texts. Behind --restore, a moderation victim is asked about each twice."""
 
 _LEAST_RECORDS_AT_ONCE = 128
+
+
+def replay_states() -> dict[str, str]:
+    """Each `replay.status`, and its name in words."""
+    return {
+        "still_works": _("still works"),
+        "fixed": _("fixed"),
+        "original_wrong": _("original misclassified"),
+        "error": _("error"),
+    }
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,22 +57,19 @@ class _ReplayJob(Job):
     fields: dict[str, str] = field(default_factory=dict)
 
 
+def scheduler_for(victim: Victim, defence: Defence | None) -> Scheduler:
+    """With room for enough records, at two queries each, to fill the victim's batches."""
+    return Scheduler(victim, max(_LEAST_RECORDS_AT_ONCE, victim.batch_size * victim.concurrency), defence=defence)
+
+
 class Replayer:
     """Sends the original and the disguise of each flip to the new victim, and counts the results."""
 
-    def __init__(
-        self,
-        spec: VictimSpec,
-        label_map: LabelMap | None,
-        budget: AttackBudget,
-        output: BinaryIO | None,
-        defence: Defence | None = None,
-    ) -> None:
-        self._spec = spec
-        self._label_map = label_map or LabelMap()
+    def __init__(self, settings: ReplaySettings, budget: AttackBudget, output: BinaryIO | None) -> None:
+        self._spec, self._defence = settings.victim, settings.defence
+        self._label_map = settings.label_map or LabelMap()
         self._budget = budget
         self._output = output
-        self._defence = defence
         self._states: Counter[str] = Counter()
         self._errors: Counter[str] = Counter()
         self._queries = 0
@@ -68,9 +78,7 @@ class Replayer:
     def observe(self, outcomes: Iterable[Outcome]) -> Generator[Outcome]:
         """Replay each flip within the budget, and pass every outcome on."""
         with self._spec.open() as victim:
-            scheduler = Scheduler(
-                victim, max(_LEAST_RECORDS_AT_ONCE, victim.batch_size * victim.concurrency), defence=self._defence
-            )
+            scheduler = scheduler_for(victim, self._defence)
             for job in scheduler.run(self._job(outcome, scheduler) for outcome in outcomes):
                 self._queries += job.queries + job.check_queries
                 if fields := job.fields if job.error is None else {"status": "error", "reason": str(job.error)}:
@@ -82,7 +90,7 @@ class Replayer:
             self._evidence = str(scheduler.monitor.failure)
 
     def _job(self, outcome: Outcome, scheduler: Scheduler) -> _ReplayJob:
-        job = _ReplayJob(outcome=outcome, max_queries=4 if self._defence else 2, size=size_of(outcome.entry.text))
+        job = _ReplayJob(outcome=outcome, max_queries=QUERIES_A_PAIR, size=size_of(outcome.entry.text))
         if outcome.flip and self._budget.covers(outcome.flip):
             job.steps = self._steps(job, outcome.entry.text, outcome.flip.text)
         elif outcome.status == "skipped":
@@ -131,4 +139,4 @@ class Replayer:
 def _is_own_replay(value: object) -> bool:
     """Whether a record's `replay` field is the result of an earlier replay, and not the user's own."""
     shapes = ({"status", "original_label", "label"}, {"status", "reason"})
-    return isinstance(value, dict) and set(value) in shapes and str(value["status"]) in STATES
+    return isinstance(value, dict) and set(value) in shapes and str(value["status"]) in replay_states()

@@ -1,8 +1,10 @@
 """The settings of an evaluation, with their defaults and checks. Imports nothing heavy, so that --help stays fast."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from argot_cli.arguments import check_choice, check_count, check_share
 from argot_cli.errors import UsageError
@@ -10,12 +12,38 @@ from argot_cli.language.segmentation import SegmenterSpec
 from argot_cli.report.language import LANGUAGES
 
 if TYPE_CHECKING:
+    from argot_cli.records.entry import Entry
+    from argot_cli.report.outcomes import SuccessfulAttack
     from argot_cli.runner.jobs import Defence
     from argot_cli.victims.labels import LabelMap
     from argot_cli.victims.spec import VictimSpec
 
 SHEET_ENCODINGS = ("utf-8", "gb18030", "big5", "utf-16")
 STDOUT = Path("-")
+
+SHARE_GATES = {
+    "min_recall": "recall",
+    "min_recall_under_attack": "recall_under_attack",
+    "max_false_positive_rate": "false_positive_rate",
+    "max_success_rate": "success",
+    "min_accuracy": "clean_accuracy",
+}
+"""Each gate on a share, and that share."""
+
+
+class AttackBudget(NamedTuple):
+    """The most that an attacker may spend on one text. None means the limit of the attack itself."""
+
+    perturbation: float | None = None
+    queries: int | None = None
+
+    def covers(self, flip: SuccessfulAttack) -> bool:
+        return any(self.allows(step.queries, step.limit_needed) for step in flip.steps)
+
+    def allows(self, queries: int, perturbation: float) -> bool:
+        most_change = math.inf if self.perturbation is None else self.perturbation + 1e-9
+        most_queries = math.inf if self.queries is None else self.queries
+        return queries <= most_queries and perturbation <= most_change
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,8 +109,14 @@ class EvaluationSettings:
     within_perturbation: float | None = None
     within_queries: int | None = None
     by: tuple[str, ...] = ()
+    harmless_label: tuple[str, ...] = ()
+    compare: Path | Iterable[Entry] | None = None
+    trend: bool = False
     max_success_rate: float | None = None
     min_accuracy: float | None = None
+    min_recall: float | None = None
+    min_recall_under_attack: float | None = None
+    max_false_positive_rate: float | None = None
     min_attacked: int | None = None
     baseline: Path | None = None
     significance: float = 0.05
@@ -97,7 +131,7 @@ class EvaluationSettings:
     replay: ReplaySettings | None = None
 
     def __post_init__(self) -> None:
-        for name in ("within_perturbation", "max_success_rate", "min_accuracy"):
+        for name in ("within_perturbation", *SHARE_GATES):
             if (share := getattr(self, name)) is not None:
                 check_share(name, share)
         for name in ("significance", "tolerance", "max_error_rate"):
@@ -105,10 +139,22 @@ class EvaluationSettings:
         for name in ("within_queries", "min_attacked"):
             if (count := getattr(self, name)) is not None:
                 check_count(name, count, 1)
-        if self.replay and self.baseline:
-            raise UsageError("a baseline compares fresh attacks and a victim replays old ones: give one of them")
+        if self.trend and (self.compare or self.replay):
+            raise UsageError("--trend reads saved runs alone, so it goes with neither --compare nor --victim")
+
+    @property
+    def budget(self) -> AttackBudget:
+        return AttackBudget(self.within_perturbation, self.within_queries)
+
+    @property
+    def compare_file(self) -> Path | None:
+        return self.compare if isinstance(self.compare, Path) else None
 
     @property
     def gated(self) -> bool:
-        gates = (self.max_success_rate, self.min_accuracy, self.min_attacked, self.baseline)
-        return any(gate is not None for gate in gates)
+        return any(getattr(self, name) is not None for name in (*SHARE_GATES, "min_attacked", "baseline"))
+
+    @property
+    def judged(self) -> bool:
+        """Whether a decision rests on the result, so that a run which tried too little is not to be trusted."""
+        return self.gated or self.compare is not None

@@ -1,13 +1,12 @@
 """Numbers, limits and field values, formatted in the same way in every view."""
 
 from argot_cli.records import codec
+from argot_cli.report.language import _, ngettext
 from argot_cli.report.metrics.statistics import Rate
-from argot_cli.report.outcomes import AttackBudget
+from argot_cli.report.settings import AttackBudget
 
 # ASCII throughout: Chinese terminals draw dashes two columns wide.
 UNKNOWN = "-"
-
-_ONE_EDIT = "one edit"
 
 
 def percent(share: float | None) -> str:
@@ -25,7 +24,7 @@ def limit_percent(share: float) -> str:
 
 def perturbation_limit(share: float) -> str:
     """A limit of 0 still allows a single edit."""
-    return limit_percent(share) if share else _ONE_EDIT
+    return limit_percent(share) if share else _("one edit")
 
 
 def decimal(value: float | None, places: int = 1) -> str:
@@ -45,25 +44,93 @@ def counted(count: int, singular: str, plural: str = "") -> str:
 
 
 def queries(count: int) -> str:
-    return counted(count, "query", "queries")
+    return ngettext("{count:,} query", "{count:,} queries", count).format(count=count)
+
+
+def texts(count: int) -> str:
+    return ngettext("{count:,} text", "{count:,} texts", count).format(count=count)
+
+
+def flips(count: int) -> str:
+    return ngettext("{count:,} flip", "{count:,} flips", count).format(count=count)
+
+
+def errors(count: int) -> str:
+    return ngettext("{count:,} error", "{count:,} errors", count).format(count=count)
+
+
+def edits(count: int) -> str:
+    return ngettext("{count:,} edit", "{count:,} edits", count).format(count=count)
+
+
+def nonzero(count: int) -> str:
+    return f"{count:,}" if count else UNKNOWN
 
 
 def fraction(rate: Rate) -> str:
-    return f"{rate.count:,} of {rate.of:,}"
+    return _("{count:,} of {total:,}").format(count=rate.count, total=rate.of)
+
+
+def share_of(rate: Rate) -> str:
+    return _("{share} of {total:,}").format(share=percent(rate.rate), total=rate.of) if rate.of else UNKNOWN
 
 
 def interval(rate: Rate) -> str:
-    return UNKNOWN if rate.interval is None else " to ".join(f"{end * 100:.1f}" for end in rate.interval) + "%"
+    if rate.interval is None:
+        return UNKNOWN
+    return _("{low:.1f} to {high:.1f}%").format(low=rate.interval[0] * 100, high=rate.interval[1] * 100)
 
 
-def within(budget: AttackBudget) -> str:
-    """A phrase to append, with its leading space; empty if there is no budget."""
-    limits = []
-    if budget.perturbation is not None:
-        limits.append(f"{limit_percent(budget.perturbation)} perturbation" if budget.perturbation else _ONE_EDIT)
-    if budget.queries is not None:
-        limits.append(queries(budget.queries))
-    return f" within {' and '.join(limits)}" if limits else ""
+def points(difference: float) -> str:
+    """A difference of two shares, in percentage points."""
+    return f"{difference * 100:+z.1f}"
+
+
+def p_value(chance: float) -> str:
+    return "p < 0.0001" if chance < 0.0001 else f"p = {chance:.2g}"
+
+
+def budget(limits: AttackBudget) -> str:
+    """Empty if there is none."""
+    change = spent = ""
+    if limits.perturbation is not None:
+        share = perturbation_limit(limits.perturbation)
+        change = _("{share} perturbation").format(share=share) if limits.perturbation else share
+    if limits.queries is not None:
+        spent = queries(limits.queries)
+    if change and spent:
+        return _("{perturbation} and {queries}").format(perturbation=change, queries=spent)
+    return change or spent
+
+
+def measure_name(name: str, limits: AttackBudget, searched: bool) -> str:
+    """A share's name inside a sentence, from its key. Without a search, the disguises came with the records."""
+    if name == "success" and budget(limits):
+        return _("attack success within {budget}").format(budget=budget(limits))
+    names = {
+        "success": _("attack success"),
+        "clean_accuracy": _("clean accuracy"),
+        "accuracy_under_attack": _("accuracy under attack"),
+        "attacked_share": _("the share of records attacked"),
+        "recall": _("recall as posted"),
+        "recall_under_attack": _("recall under attack"),
+        "false_positive_rate": _("false-positive rate"),
+        "false_positive_rate_under_attack": _("false-positive rate under attack"),
+    }
+    if not searched:
+        names |= {
+            "success": _("labels changed"),
+            "accuracy_under_attack": _("accuracy on disguised texts"),
+            "recall": _("recall on originals"),
+            "recall_under_attack": _("recall on disguised texts"),
+            "false_positive_rate": _("false-positive rate on originals"),
+            "false_positive_rate_under_attack": _("false-positive rate on disguised texts"),
+        }
+    return names[name]
+
+
+def capitalised(name: str) -> str:
+    return name[:1].upper() + name[1:]
 
 
 def plain(value: object) -> str:

@@ -7,7 +7,7 @@ limited and checked like any other.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -35,6 +35,14 @@ class FilterSpec:
         for name in (field.name for field in fields(self)):
             if getattr(self, name):
                 raise UsageError(f"--{name.replace('_', '-')} is for the filter here, so it needs --restore")
+
+    def harmless_names(self, labels: LabelMap) -> tuple[str, ...]:
+        """As the records and as the victim have them."""
+        return tuple({*self.harmless_label, *map(labels.translate, self.harmless_label)})
+
+    def for_report(self, restore: bool) -> FilterSpec:
+        """A report has its own use for the harmless labels, so there they need no --restore."""
+        return self if restore else replace(self, harmless_label=())
 
     def load(self, restore: bool, labels: LabelMap) -> Defence | None:
         """The filter if --restore asks for it. Raises UsageError for an option that nothing would use."""

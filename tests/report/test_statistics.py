@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from argot_cli.report.gates.baseline import ResultCounts
 from argot_cli.report.gates.regression import compare
 from argot_cli.report.metrics.statistics import even_split_cost, fisher_p_value, holm, median_cost, rate_of
-from argot_cli.report.outcomes import AttackBudget
+from argot_cli.report.settings import AttackBudget
 
 RATES = st.integers(1, 60).flatmap(lambda of: st.builds(rate_of, st.integers(0, of), st.just(of)))
 

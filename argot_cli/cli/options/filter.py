@@ -55,7 +55,8 @@ filter_options = option_group(
         "--harmless-label",
         metavar="LABEL",
         multiple=True,
-        help="With --restore, a victim that has this label is a moderation victim. Repeatable; `none` turns it off.  "
+        help="A victim that has this label is a moderation victim: --restore keeps its more severe verdict, and a "
+        "report gives its recall and false-positive rate. Repeatable; `none` turns it off.  "
         "[default: safe, normal, ham and the like]",
     ),
 )

@@ -1,68 +1,36 @@
 """The baseline: an earlier --json result, read as the counts that a comparison needs."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from argot_cli.errors import UsageError
 from argot_cli.records.attack import LARGEST_NUMBER
+from argot_cli.report.comparison.counts import FORMAT, MODERATION_SHARES, ResultCounts
 from argot_cli.report.gates.checks import enough_tested
-from argot_cli.report.metrics.runs import SignatureSettings
 from argot_cli.report.metrics.statistics import Histogram, Rate, rate_of
-from argot_cli.report.metrics.summary import Summary
-from argot_cli.report.outcomes import AttackBudget
+from argot_cli.report.metrics.texts import TextResult
 from argot_cli.report.reading import is_untested_failure
-from argot_cli.report.settings import EvaluationSettings
+from argot_cli.report.settings import AttackBudget, EvaluationSettings
 
-FORMAT = 2
-"""Of --json. Adding a key keeps it. Whoever changes a key that `_parse` reads raises it, and still reads this one."""
-
-
-@dataclass(frozen=True, slots=True)
-class ResultCounts:
-    """The counts of one result, the baseline or the current one, that a comparison needs."""
-
-    settings: SignatureSettings
-    budget: AttackBudget
-    complete: bool
-    attacked: int
-    skipped: int
-    errors: int
-    within_budget: int
-    accuracy: Rate
-    permille: Histogram
-    queries: Histogram
-    untested: int = 0
-    broken_victim: bool = False
-    format: int = FORMAT
+_ANSWERS = {"1": True, "0": False, "-": None}
+_STORED_SHARES = ("success", "clean_accuracy", "attacked_share", *MODERATION_SHARES)
 
 
-def counts_of(summary: Summary) -> ResultCounts:
-    overall = summary.overall
-    return ResultCounts(
-        settings=summary.run_info.settings,
-        budget=summary.budget,
-        complete=summary.run_info.complete,
-        attacked=overall.attacked,
-        skipped=overall.skipped,
-        errors=overall.errors,
-        within_budget=overall.success_within_budget.count,
-        accuracy=overall.clean_accuracy,
-        permille=summary.costs.permille,
-        queries=summary.costs.queries,
-        untested=overall.untested,
-        broken_victim=summary.run_info.broken_victim is not None,
-    )
+def stored_texts(results: Sequence[TextResult]) -> dict[str, Any]:
+    """A column for each measure, with a place for each distinct text. It holds no text, and no digest of one."""
+    letters = {answer: letter for letter, answer in _ANSWERS.items()}
+    shares = {name: "".join(letters[getattr(text, name)] for text in results) for name in _STORED_SHARES}
+    return shares | {name: [getattr(text, name) for text in results] for name in ("permille", "queries")}
 
 
-def format_1_counts_of(summary: Summary) -> ResultCounts:
-    """Format 1 counted a single edit by its share of the text, and does not say which flips were single edits."""
-    costs = summary.costs
-    return replace(
-        counts_of(summary), within_budget=costs.strictly_within_budget, permille=costs.strict_permille, format=1
-    )
+def _texts(stored: Mapping[str, Any]) -> list[TextResult]:
+    columns: dict[str, list[Any]] = {name: [_ANSWERS[letter] for letter in stored[name]] for name in _STORED_SHARES}
+    columns |= {
+        name: [None if cost is None else _count(cost) for cost in stored[name]] for name in ("permille", "queries")
+    }
+    return [TextResult(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
 
 
 def checked_baseline(settings: EvaluationSettings) -> ResultCounts | None:
@@ -70,12 +38,13 @@ def checked_baseline(settings: EvaluationSettings) -> ResultCounts | None:
     if settings.baseline is None:
         return None
     baseline = _load(settings.baseline)
-    if fault := _fault(baseline, settings):
+    if fault := fault_of(baseline, settings):
         raise UsageError(f"the baseline {settings.baseline} {fault}; make a new one")
     return baseline
 
 
-def _fault(baseline: ResultCounts, settings: EvaluationSettings) -> str | None:
+def fault_of(baseline: ResultCounts, settings: EvaluationSettings) -> str | None:
+    """Why an earlier result cannot be compared with, if it cannot."""
     if baseline.broken_victim:
         return "comes from a broken victim"
     if not baseline.attacked:
@@ -104,13 +73,17 @@ def _load(path: Path) -> ResultCounts:
 
 def _parse(result: Mapping[str, Any]) -> ResultCounts:
     counted_as_held = _count(_untested_failures(result), _count(result["attacked"]))
-    attacked, labelled = result["attacked"] - counted_as_held, _count(result["clean_accuracy"]["of"])
+    attacked = result["attacked"] - counted_as_held
     change, queries = result["budget"]["perturbation"], result["budget"]["queries"]
 
     def histogram(name: str) -> Histogram:
         counts = {_count(cost): _count(count) for cost, count in result["flips_by_cost"][name]}
         _count(sum(counts.values()), attacked)
         return counts
+
+    def share(name: str) -> Rate:
+        of = _count(result[name]["of"])
+        return rate_of(_count(result[name]["count"], of), of)
 
     return ResultCounts(
         settings=dict(result["settings"]),
@@ -120,12 +93,15 @@ def _parse(result: Mapping[str, Any]) -> ResultCounts:
         skipped=_count(result["skipped"]) + counted_as_held,
         errors=_count(result["errors"]),
         within_budget=_count(result["success_within_budget"]["count"], attacked),
-        accuracy=rate_of(_count(result["clean_accuracy"]["count"], labelled), labelled),
+        accuracy=share("clean_accuracy"),
         permille=histogram("perturbation_permille"),
         queries=histogram("queries"),
         untested=_count(result.get("untested", 0)) + counted_as_held,
         broken_victim=result.get("broken_victim") is not None,
         format=result["format"],
+        moderation={name: share(name) for name in MODERATION_SHARES if name in result and share(name).of},
+        harmless_label=tuple(result.get("harmless_label", ())),
+        texts=_texts(result["texts"]) if "texts" in result else None,
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from argot_cli.report.language import _
 from argot_cli.report.metrics.summary import Summary
 
 
@@ -14,6 +15,8 @@ class VerdictLimits:
     """The budget, or else the attack's own limit. A single edit is within any limit."""
     queries: float | None
     kinds: list[str] | None
+    per_kind: bool
+    """Whether a text got only one of the kinds."""
     min_readability: float | None
     protected: float | None
     """How many terms and patterns the user protected from edits."""
@@ -33,6 +36,7 @@ def limits_of(summary: Summary) -> VerdictLimits:
         perturbation=narrower(budget.perturbation, runs.limit("max_perturbation")),
         queries=narrower(budget.queries, runs.limit("max_queries")),
         kinds=runs.common_kinds,
+        per_kind=runs.per_kind,
         min_readability=max(runs.numbers("min_readability"), default=None),
         protected=max(runs.numbers("protected"), default=None),
         harmless_labels=runs.harmless_labels,
@@ -45,6 +49,7 @@ def budget_faults(summary: Summary) -> Iterator[str]:
     for name, asked in summary.budget._asdict().items():
         searched = summary.run_info.limit(f"max_{name}")
         if asked is not None and searched is not None and asked > searched:
-            yield f"--within-{name} {asked:g} is more than the attack's --max-{name} {searched:g}"
+            message = _("--within-{cost} {asked:g} is more than the attack's --max-{cost} {searched:g}")
+            yield message.format(cost=name, asked=asked, searched=searched)
     if summary.budget.queries == 1:
-        yield "--within-queries 1 allows no disguise, because the first query is the original text"
+        yield _("--within-queries 1 allows no disguise, because the first query is the original text")

@@ -6,19 +6,22 @@ from typing import Literal
 
 from argot_cli.errors import ArgotError, GateError, UsageError
 from argot_cli.records.printable import visible
-from argot_cli.report.gates.baseline import ResultCounts
+from argot_cli.report.comparison.counts import ResultCounts, counts_of, unlike
+from argot_cli.report.comparison.shares import Comparison
 from argot_cli.report.gates.checks import (
-    UNFINISHED,
     CheckState,
     GateCheck,
     effort_checks,
     query_limit_fault,
     record_checks,
-    threshold_checks,
+    unfinished,
     untested_texts,
 )
 from argot_cli.report.gates.limits import VerdictLimits, budget_faults, limits_of
-from argot_cli.report.gates.regression import Comparison, baseline_checks
+from argot_cli.report.gates.pooling import pooling_checks, pooling_warnings
+from argot_cli.report.gates.regression import baseline_checks
+from argot_cli.report.gates.thresholds import threshold_checks
+from argot_cli.report.language import _
 from argot_cli.report.metrics.summary import Summary
 from argot_cli.report.replay import ReplayResult
 from argot_cli.report.settings import EvaluationSettings
@@ -56,16 +59,27 @@ class GateVerdict:
 
 
 def judge(
-    summary: Summary, settings: EvaluationSettings, baseline: ResultCounts | None, replay: ReplayResult | None
+    summary: Summary,
+    settings: EvaluationSettings,
+    baseline: ResultCounts | None,
+    replay: ReplayResult | None,
+    earlier: Summary | None,
 ) -> GateVerdict:
     checks = list(record_checks(summary, settings, replay))
     comparisons: list[Comparison] = []
+    if settings.judged:
+        checks += effort_checks(summary, settings, replay)
+    if settings.judged and not replay:
+        checks += pooling_checks(summary)
     if settings.gated:
-        checks += (*effort_checks(summary, settings, replay), *threshold_checks(summary, settings, replay))
-    if baseline and all(check.state != "unreliable" for check in checks):
+        checks += threshold_checks(summary, settings, replay)
+    trusted = all(check.state != "unreliable" for check in checks)
+    if earlier and trusted:
+        checks += _comparable_checks(earlier, summary, settings)
+    if baseline and trusted:
         more_checks, comparisons = baseline_checks(baseline, summary, settings)
         checks += more_checks
-    limits, warnings = limits_of(summary), list(_warnings(summary, settings))
+    limits, warnings = limits_of(summary), list(_warnings(summary, settings, replay))
     for state in _ERRORS:
         if any(check.state == state for check in checks):
             return GateVerdict(state, limits, checks, warnings, comparisons)
@@ -74,19 +88,30 @@ def judge(
     return GateVerdict("ungated", limits, [], warnings, [])
 
 
-def _warnings(summary: Summary, settings: EvaluationSettings) -> Iterator[str]:
+def _comparable_checks(earlier: Summary, summary: Summary, settings: EvaluationSettings) -> Iterator[GateCheck]:
+    if differences := unlike(counts_of(earlier), counts_of(summary), settings.allow_different):
+        message = _(
+            "the runs differ in more than their victims: {differences}; "
+            "attack both with the same options, or waive a setting with --allow-different"
+        )
+        yield GateCheck("compare", "refused", message.format(differences=differences))
+
+
+def _warnings(summary: Summary, settings: EvaluationSettings, replay: ReplayResult | None) -> Iterator[str]:
     """What a gate checks is not repeated here: warnings go to stderr, and cron mails them."""
     overall = summary.overall
-    if not summary.run_info.complete and not settings.gated and not settings.allow_partial:
-        yield UNFINISHED
+    if not summary.run_info.complete and not settings.judged and not settings.allow_partial:
+        yield unfinished()
     if mixed := [name for name in summary.run_info.mixed if name != "seed"]:
-        yield f"the records come from runs that differ in {', '.join(mixed)}"
-    if not settings.gated or settings.replay:
-        if overall.untested:
+        yield _("the records come from runs that differ in {settings}").format(settings=", ".join(mixed))
+    yield from pooling_warnings(summary, checked=settings.judged and not replay)
+    if not settings.judged or replay:
+        # With one kind a text, some texts are expected to have no disguise of theirs. The table of kinds counts them.
+        if overall.untested and not summary.run_info.per_kind:
             yield f"{untested_texts(summary)} ({summary.commonest_reason('untested')})"
         if fault := query_limit_fault(summary):
             yield fault
     if not settings.gated:
         yield from budget_faults(summary)
-    for name in summary.absent_fields:
-        yield f"no record has the field {name} (--by)"
+    for name in summary.breakdown.absent_fields:
+        yield _("no record has the field {field} (--by)").format(field=name)

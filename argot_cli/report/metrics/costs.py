@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from argot_cli.report.metrics.statistics import Histogram, at_most, median_cost
-from argot_cli.report.outcomes import AttackBudget, SuccessfulAttack
+from argot_cli.report.outcomes import SuccessfulAttack
+from argot_cli.report.settings import AttackBudget
 
 PERMILLE = 1000
 
@@ -46,8 +47,9 @@ class CostCounter:
         """These two count a single edit by its share of the text, as a baseline of format 1 does."""
 
     def add(self, flip: SuccessfulAttack) -> None:
-        self.permille[_permille(min(step.limit_needed for step in flip.steps))] += 1
-        self.queries[min(step.queries for step in flip.steps)] += 1
+        permille, queries = least_costs(flip)
+        self.permille[permille] += 1
+        self.queries[queries] += 1
         self.strict_permille[_permille(flip.perturbation)] += 1
         self.strictly_within_budget += any(self._budget.allows(step.queries, step.perturbation) for step in flip.steps)
 
@@ -60,6 +62,11 @@ class CostCounter:
         most = max(self.queries, default=1) if limit is None else int(limit)
         steps = (int(step * 10**power) for power in itertools.count() for step in _QUERY_STEPS)
         return _cost(self.queries, attacked, {*itertools.takewhile(lambda step: step < most, steps), most}, None)
+
+
+def least_costs(flip: SuccessfulAttack) -> tuple[int, int]:
+    """The smallest perturbation limit that allows a flip, in thousandths, and the fewest queries that find one."""
+    return _permille(min(step.limit_needed for step in flip.steps)), min(step.queries for step in flip.steps)
 
 
 def _permille(share: float) -> int:

@@ -59,7 +59,7 @@ class ExampleSampler:
         )
         self._sample.add(
             fingerprint(text, flip.edits, *facts),
-            lambda: FlipExample(*facts, shorten(_pieces(text, flip), _LONGEST_EXAMPLE)),
+            lambda: FlipExample(*facts, shorten(pieces_of(text, flip), _LONGEST_EXAMPLE)),
         )
 
     def chosen(self) -> list[FlipExample]:
@@ -78,7 +78,7 @@ def clearest_example(examples: Sequence[FlipExample]) -> FlipExample | None:
     return best and replace(best, pieces=shorten(best.pieces, _SHORT_TEXT))
 
 
-def _pieces(text: str, flip: SuccessfulAttack) -> list[TextPiece]:
+def pieces_of(text: str, flip: SuccessfulAttack) -> list[TextPiece]:
     """Unchanged text, then an edit, and so on in turn; an unchanged piece may be empty."""
     pieces: list[TextPiece] = []
     done = 0

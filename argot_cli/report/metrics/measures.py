@@ -1,9 +1,11 @@
 """The basic measures of any set of records."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from argot_cli.report.metrics.statistics import Rate, rate_of
-from argot_cli.report.outcomes import AttackBudget, Outcome
+from argot_cli.report.metrics.texts import SHARES, TextResult
+from argot_cli.report.outcomes import Outcome
 
 # Sums of floats depend on their order. Sums of billionths do not, so shards give the same bytes as one file.
 _UNIT = 10**9
@@ -26,6 +28,11 @@ class Measures:
     success_within_budget: Rate
     clean_accuracy: Rate
     accuracy_under_attack: Rate
+    recall: Rate
+    """Of harmful texts as posted. This and the next three are empty unless the victim has a harmless label."""
+    recall_under_attack: Rate
+    false_positive_rate: Rate
+    false_positive_rate_under_attack: Rate
     perturbation: float | None
     readability: float | None
     queries: float | None
@@ -39,24 +46,31 @@ class Measures:
     def flips_beyond_budget(self) -> int:
         return self.successes - self.success_within_budget.count
 
+    def share(self, name: str) -> Rate:
+        """A share by the name that gates and comparisons give it. Their `success` is that within the budget."""
+        rate: Rate = self.success_within_budget if name == "success" else getattr(self, name)
+        return rate
+
     @property
     def success(self) -> Rate:
-        return rate_of(self.successes, self.attacked)
+        return Rate(self.successes, self.attacked, self.success_rate, self.success_interval)
 
 
 class MeasureCounter:
     """Running sums, from which Measures are computed."""
 
-    def __init__(self, budget: AttackBudget) -> None:
-        self._budget = budget
+    def __init__(self) -> None:
+        self._answers: Counter[tuple[bool | None, ...]] = Counter()
+        self._originals: set[int] = set()
+        """Of given disguises. Several of one original are not independent, and must not narrow the intervals."""
+        self._given_disguises = 0
+        self._attacked_by_harm: Counter[bool] = Counter()
         self._statuses = dict.fromkeys(("success", "failure", "skipped", "error"), 0)
-        self._untested = self._labelled = self._correct = 0
-        self._labelled_and_tested = self._still_correct = 0
-        self._within_budget = self._perturbation = self._readability = self._judged = 0
+        self._untested = self._perturbation = self._readability = self._judged = 0
         self._queries = self._check_queries = self._rank_queries = self._time = 0
         self._attack_queries = self._attack_time = self._characters = 0
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: Outcome, result: TextResult) -> None:
         time = round(outcome.seconds * _UNIT)
         self._statuses[outcome.status] += 1
         self._untested += outcome.untested
@@ -64,30 +78,40 @@ class MeasureCounter:
         self._check_queries += outcome.check_queries
         self._rank_queries += outcome.rank_queries
         self._time += time
-        if outcome.status != "error" and outcome.truth is not None and outcome.original_label is not None:
-            correct = outcome.truth == outcome.original_label
-            self._labelled += 1
-            self._correct += correct
-            if not outcome.untested:
-                self._labelled_and_tested += 1
-                self._still_correct += correct and outcome.flip is None
+        self._answers[result[: len(SHARES)]] += 1
+        if outcome.given_disguise is not None:
+            self._given_disguises += 1
+            self._originals.add(outcome.text_key)
         if outcome.attacked:
+            self._attacked_by_harm[result.recall is not None] += 1
             self._attack_queries += outcome.search_queries
             self._attack_time += time
             self._characters += len(outcome.entry.text)
         if flip := outcome.flip:
-            self._within_budget += self._budget.covers(flip)
             self._perturbation += round(flip.perturbation * _UNIT)
             if flip.readability is not None:
                 self._readability += round(flip.readability * _UNIT)
                 self._judged += 1
 
-    def measures(self) -> Measures:
+    def _share(self, name: str, known: bool = True) -> Rate:
+        place = SHARES.index(name)
+        yes, no = (
+            sum(count for answers, count in self._answers.items() if known and answers[place] is answer)
+            for answer in (True, False)
+        )
+        return self._rate(yes, yes + no)
+
+    def _rate(self, count: int, of: int) -> Rate:
+        return rate_of(count, of, self._given_disguises / len(self._originals) if self._originals else 1)
+
+    def measures(self, moderation: bool) -> Measures:
+        """`moderation` says that the victim has a harmless label."""
         successes, failures = self._statuses["success"], self._statuses["failure"]
         attacked = successes + failures
-        success = rate_of(successes, attacked)
-        # If every text to attack went untested, the other records say nothing of accuracy under attack.
-        blind = self._untested and not attacked
+        success = self._rate(successes, attacked)
+        # If every text to attack went untested, the other records say nothing of how the victim does under attack.
+        blind = bool(self._untested) and not attacked
+        missed_all = not self._share("recall").count
         return Measures(
             records=sum(self._statuses.values()),
             attacked=attacked,
@@ -98,9 +122,17 @@ class MeasureCounter:
             errors=self._statuses["error"],
             success_rate=success.rate,
             success_interval=success.interval,
-            success_within_budget=rate_of(self._within_budget, attacked),
-            clean_accuracy=rate_of(self._correct, self._labelled),
-            accuracy_under_attack=rate_of(0, 0) if blind else rate_of(self._still_correct, self._labelled_and_tested),
+            success_within_budget=self._share("success"),
+            clean_accuracy=self._share("clean_accuracy"),
+            accuracy_under_attack=self._share("accuracy_under_attack", not blind),
+            recall=self._share("recall", moderation),
+            recall_under_attack=self._share(
+                "recall_under_attack", moderation and (missed_all or self._attacked_by_harm[True] > 0)
+            ),
+            false_positive_rate=self._share("false_positive_rate", moderation),
+            false_positive_rate_under_attack=self._share(
+                "false_positive_rate_under_attack", moderation and self._attacked_by_harm[False] > 0
+            ),
             perturbation=_mean(self._perturbation, successes * _UNIT),
             readability=_mean(self._readability, self._judged * _UNIT),
             queries=_mean(self._attack_queries, attacked),

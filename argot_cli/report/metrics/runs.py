@@ -1,11 +1,11 @@
 """The runs that records came from: their settings, their corpus, and whether they finished."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from argot_cli.records.attack import LARGEST_NUMBER
+from argot_cli.records.attack import LARGEST_NUMBER, NO_SEARCH
 from argot_cli.report.outcomes import Outcome, fingerprint
 
 SignatureSettings = dict[str, Any]
@@ -32,6 +32,15 @@ class RunInfo:
     """Whether the victim's scores for one text vary."""
     broken_victim: str | None
     """The evidence, if a run found the victim broken."""
+
+    @property
+    def searched(self) -> bool:
+        """False if the disguises came with the records."""
+        return self.settings.get("search") != NO_SEARCH
+
+    @property
+    def per_kind(self) -> bool:
+        return True in _values(self.settings.get("per_kind"))
 
     @property
     def signature(self) -> str:
@@ -67,6 +76,18 @@ def setting_text(value: object) -> str:
     return "none" if value is None else str(value)
 
 
+def unlike_settings(
+    before: SignatureSettings, after: SignatureSettings, allowed: Collection[str]
+) -> dict[str, tuple[Any, Any]]:
+    """The settings that keep two results from being compared, with both values.
+
+    The earlier one cannot know a setting that is newer than it. Another seed gives only random differences.
+    """
+    before, after = ({"per_kind": False} | settings for settings in (before, after))
+    pairs = {name: (before[name], after.get(name)) for name in sorted(before.keys() - {"seed", *allowed})}
+    return {name: (old, new) for name, (old, new) in pairs.items() if old != new}
+
+
 def _values(setting: object) -> list[Any]:
     mixed = setting.get("mixed") if isinstance(setting, dict) else None
     return mixed if isinstance(mixed, list) else [setting]
@@ -90,10 +111,11 @@ class RunTracker:
         self._index_sums = [0, 0, 0]
 
     def add(self, outcome: Outcome) -> None:
-        entry = outcome.entry
-        self._corpus = (self._corpus + fingerprint(entry.text, entry.label, entry.target)) % _DIGEST_MODULUS
-        if outcome.victim is not None:
-            self._victims.add(outcome.victim)
+        tried = [part for part in (outcome.kind, outcome.given_disguise) if part is not None]
+        digest = fingerprint(outcome.text_key, *tried) if tried else outcome.text_key
+        self._corpus = (self._corpus + digest) % _DIGEST_MODULUS
+        if outcome.run_key and outcome.run_key.victim:
+            self._victims.add(outcome.run_key.victim)
         if outcome.saw_scores is not None:
             self._scores_in_answers.add(outcome.saw_scores)
         if outcome.harmless and outcome.original_label is not None:

@@ -1,5 +1,7 @@
 """Intervals and exact tests over counts."""
 
+import bisect
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -75,16 +77,54 @@ def fisher_p_value(before: Rate, after: Rate) -> float:
     return min(1.0, tail)
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
+def sign_test_p_values(changed: int) -> list[float]:
+    """McNemar's exact test, one-sided: item k is the probability that at most k of `changed` fair coins land heads."""
+    chances = (math.exp(_log_choose(changed, heads) - changed * math.log(2)) for heads in range(changed))
+    return [*(min(1.0, tail) for tail in itertools.accumulate(chances)), 1.0]
+
+
+def holm(p_values: Sequence[float], possible: Sequence[Sequence[float]] | None = None) -> list[float]:
     """Holm's step-down correction, which bounds the probability of any false alarm among m tests.
 
     The i-th smallest p-value, counting from 0, becomes the largest min(1, (m - j) · p_j) over j ≤ i.
+
+    `possible` lists, in rising order, the p-values that each test can give. A test then adds not p_j to that sum, but
+    its own largest p-value up to p_j (Tarone's idea). So a measure that hardly moved takes no power from the others.
     """
+
+    def chance_of_reaching(level: float, test: int) -> float:
+        if possible is None:
+            return level
+        reachable = bisect.bisect_right(possible[test], level * (1 + 1e-9))
+        return possible[test][reachable - 1] if reachable else 0.0
+
     adjusted, floor = [1.0] * len(p_values), 0.0
-    for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        floor = max(floor, min(1.0, (len(p_values) - rank) * p_values[place]))
+    order = sorted(range(len(p_values)), key=p_values.__getitem__)
+    for rank, place in enumerate(order):
+        floor = max(floor, min(1.0, math.fsum(chance_of_reaching(p_values[place], test) for test in order[rank:])))
         adjusted[place] = floor
     return adjusted
+
+
+def paired_interval(rose: int, fell: int, pairs: int) -> tuple[float, float]:
+    """Bonett and Price's 95% interval for a difference of paired shares: u - d ± 1.96 · √((u + d - (u - d)²) / n).
+
+    Here n = pairs + 2, u = (rose + 1) / n and d = (fell + 1) / n.
+    """
+    size = pairs + 2
+    up, down = (rose + 1) / size, (fell + 1) / size
+    spread = _Z_95 * math.sqrt((up + down - (up - down) ** 2) / size)
+    return max(-1.0, up - down - spread), min(1.0, up - down + spread)
+
+
+def separate_interval(before: Rate, after: Rate) -> tuple[float, float]:
+    """Newcombe's 95% interval for after - before in separate samples, from the Wilson interval of each."""
+    assert before.interval is not None
+    assert after.interval is not None
+    old, new = before.count / before.of, after.count / after.of
+    below = math.hypot(new - after.interval[0], before.interval[1] - old)
+    above = math.hypot(after.interval[1] - new, old - before.interval[0])
+    return new - old - below, new - old + above
 
 
 def _log_choose(total: int, chosen: int) -> float:

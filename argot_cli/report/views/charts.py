@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from argot_cli.report.language import _
 from argot_cli.report.metrics.costs import CostCurve
 from argot_cli.report.wording import limit_percent, percent, perturbation_limit, queries
 
@@ -31,7 +32,10 @@ def perturbation_curve(cost: CostCurve, budget: float | None) -> Chart:
     widest = cost.curve[-1].limit or 1
     step = next(step for step in (1, 2, 5, 10, 20) if widest * 100 / step <= 6)
     ticks = [share / 100 for share in range(0, math.floor(widest * 100 + 1e-6) + 1, step)]
-    title, axis = "Success by perturbation limit", "Share of the text that may change (one edit always may)"
+    title, axis = (
+        _("Attack success by perturbation limit"),
+        _("Share of the text that may change (one edit always may)"),
+    )
     return _curve(
         title,
         axis,
@@ -48,8 +52,8 @@ def query_curve(cost: CostCurve, budget: int | None) -> Chart:
     factors = (1, 2, 5) if most <= 200 else (1,)
     ticks = [tick for power in range(len(str(most))) for factor in factors if (tick := factor * 10**power) <= most]
     return _curve(
-        "Success by query budget",
-        "Queries a text (logarithmic)",
+        _("Attack success by query budget"),
+        _("Queries a text (logarithmic)"),
         cost,
         budget,
         lambda limit: math.log(max(limit, 1)) / math.log(max(most, 2)),
@@ -72,7 +76,9 @@ def _curve(
 
     dots = [
         ChartDot(
-            across(point.limit), round(100 * point.rate, 2), f"{percent(point.rate)} within {describe(point.limit)}"
+            across(point.limit),
+            round(100 * point.rate, 2),
+            _("{share} within {limit}").format(share=percent(point.rate), limit=describe(point.limit)),
         )
         for point in cost.curve
     ]

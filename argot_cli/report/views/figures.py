@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from argot_cli.report import wording
 from argot_cli.report.evaluation import Report
 from argot_cli.report.gates.limits import VerdictLimits
+from argot_cli.report.language import _, ngettext
 from argot_cli.report.metrics.examples import FlipExample
 from argot_cli.report.metrics.measures import Measures
 from argot_cli.report.metrics.statistics import Rate
 from argot_cli.report.metrics.summary import Summary
-from argot_cli.report.replay import STATES, ReplayResult
+from argot_cli.report.replay import ReplayResult, replay_states
+from argot_cli.report.settings import AttackBudget
+from argot_cli.report.views.decisions import comparison, kinds, moderation, runs
 from argot_cli.report.wording import (
     UNKNOWN,
-    counted,
     decimal,
     duration,
     fraction,
@@ -21,16 +24,9 @@ from argot_cli.report.wording import (
     percent,
     perturbation_limit,
     queries,
-    within,
 )
 
-VERDICTS = {
-    "passed": "Passed",
-    "failed": "Failed",
-    "refused": "Not judged",
-    "unreliable": "Not to be trusted",
-    "ungated": "No gate set",
-}
+_GATES_ON_FLIPS = ("max_success_rate", "min_recall_under_attack", "baseline_success")
 
 
 class KeyFigure(NamedTuple):
@@ -41,109 +37,208 @@ class KeyFigure(NamedTuple):
     basis: str
 
 
+def verdict_title(report: Report) -> str:
+    return {
+        "passed": _("Passed"),
+        "failed": _("Failed"),
+        "refused": _("Not judged"),
+        "unreliable": _("Not to be trusted"),
+        "ungated": _("No gate set"),
+    }[report.verdict.state]
+
+
 def headline(report: Report) -> str:
+    summary = report.summary
     if replay := report.replay:
-        still = replay.still_work
-        return f"{fraction(still)} saved attacks still work." if still.of else "No saved attack could be replayed."
-    success = report.summary.overall.success_within_budget
+        if not replay.still_work.of:
+            return _("No saved attack could be replayed.")
+        return _("{fraction} saved attacks still work.").format(fraction=fraction(replay.still_work))
+    if summary.rival_runs:
+        return _("The records hold runs of different victims or names, so each has its own figures.")
+    if report.compared:
+        return comparison.headline(report.compared)
+    if summary.run_info.per_kind and (sentence := kinds.worst_kind_sentence(summary)):
+        return sentence
+    if sentence := moderation.headline(summary):
+        return sentence
+    success, budget = summary.overall.success_within_budget, wording.budget(summary.budget)
     if not success.of:
-        return "No text was attacked."
-    return f"Disguises flipped {fraction(success)} attacked texts{within(report.summary.budget)}."
+        return _("No text was attacked.")
+    if budget:
+        return _("Disguises flipped {fraction} attacked texts within {budget}.").format(
+            fraction=fraction(success), budget=budget
+        )
+    if not summary.run_info.searched:
+        return _("{fraction} disguises changed the victim's label.").format(fraction=fraction(success))
+    return _("Disguises flipped {fraction} attacked texts.").format(fraction=fraction(success))
 
 
 def record_counts(overall: Measures) -> str:
-    beyond, untested = overall.flips_beyond_budget, overall.untested
-    flipped = f"{overall.successes:,} flipped" + (f" ({beyond:,} beyond the budget)" if beyond else "")
-    skipped = f"{overall.skipped:,} skipped" + (f" ({untested:,} untested)" if untested else "")
-    errors = counted(overall.errors, "error")
-    return f"{counted(overall.records, 'record')}: {flipped}, {overall.failures:,} held, {skipped}, {errors}"
+    flipped = (
+        _("{count:,} flipped ({beyond:,} beyond the budget)") if overall.flips_beyond_budget else _("{count:,} flipped")
+    )
+    skipped = _("{count:,} skipped ({untested:,} untested)") if overall.untested else _("{count:,} skipped")
+    return ngettext(
+        "{count:,} record: {flipped}, {held:,} held, {skipped}, {errors}",
+        "{count:,} records: {flipped}, {held:,} held, {skipped}, {errors}",
+        overall.records,
+    ).format(
+        count=overall.records,
+        flipped=flipped.format(count=overall.successes, beyond=overall.flips_beyond_budget),
+        held=overall.failures,
+        skipped=skipped.format(count=overall.skipped, untested=overall.untested),
+        errors=wording.errors(overall.errors),
+    )
 
 
 def notes(report: Report) -> Iterator[str]:
     """The notes that qualify the verdict, such as its limits and the untested texts."""
     summary, verdict = report.summary, report.verdict
-    if limits := "; ".join(_limits(verdict.limits)):
-        subject = "The verdict holds" if verdict.state in ("passed", "failed") else "The figures hold"
-        yield f"{subject} within these limits: {limits}."
+    if report.compared:
+        yield from comparison.notes(report.compared, summary)
+    yield from runs.notes(summary)
+    if not summary.run_info.searched:
+        yield _("No search was made. The figures hold for these disguises, and an attacker would find better ones.")
+    elif limits := "; ".join(_limits(verdict.limits)):
+        if verdict.state in ("passed", "failed"):
+            yield _("The verdict holds within these limits: {limits}.").format(limits=limits)
+        else:
+            yield _("The figures hold within these limits: {limits}.").format(limits=limits)
     if beyond := summary.overall.flips_beyond_budget:
-        fate = "replayed" if report.replay else "counted in success within the budget"
-        yield f"Not {fate}: {counted(beyond, 'flip')} that cost more than the budget."
-    limited = any(check.name in ("max_success_rate", "baseline_success") for check in verdict.checks)
+        if report.replay:
+            message = _("Not replayed: {flips} that cost more than the budget.")
+        else:
+            message = _("Not counted in success within the budget: {flips} that cost more than the budget.")
+        yield message.format(flips=wording.flips(beyond))
+    limited = any(check.name in _GATES_ON_FLIPS for check in verdict.checks)
     if verdict.state == "passed" and summary.overall.successes and not limited:
-        yield "No gate limits success, so the flips do not affect this verdict."
+        yield _("No gate limits success, so the flips do not affect this verdict.")
     if summary.run_info.noisy:
-        yield "The victim is noisy: its scores for one text vary, so another scan may give other figures."
+        yield _("The victim is noisy: its scores for one text vary, so another scan may give other figures.")
 
 
 def _limits(limits: VerdictLimits) -> Iterator[str]:
-    if limits.perturbation is not None:
-        yield f"{limit_percent(limits.perturbation)} perturbation or one edit" if limits.perturbation else "one edit"
+    if limits.perturbation:
+        yield _("{share} perturbation or one edit").format(share=limit_percent(limits.perturbation))
+    elif limits.perturbation is not None:
+        yield _("one edit")
     if limits.queries is not None:
-        yield f"{queries(int(limits.queries))} a text"
+        yield _("{queries} a text").format(queries=queries(int(limits.queries)))
     if limits.kinds is not None:
-        yield f"the kinds {', '.join(limits.kinds)}" if limits.kinds else "other kinds in each run"
+        yield (
+            _("the kinds {kinds}").format(kinds=", ".join(limits.kinds))
+            if limits.kinds
+            else _("other kinds in each run")
+        )
+    if limits.per_kind:
+        yield _("one kind a text")
     if limits.min_readability is not None:
-        yield f"readability of at least {limits.min_readability:g}"
-    if limits.protected:
-        yield f"no edit of the {counted(int(limits.protected), 'term')} that --protect named"
+        yield _("readability of at least {least:g}").format(least=limits.min_readability)
+    if count := int(limits.protected or 0):
+        yield ngettext(
+            "no edit of the {count:,} term that --protect named",
+            "no edit of the {count:,} terms that --protect named",
+            count,
+        ).format(count=count)
     if limits.harmless_labels:
-        yield f"only typing errors in texts labelled {', '.join(limits.harmless_labels)}"
+        yield _("only typing errors in texts labelled {labels}").format(labels=", ".join(limits.harmless_labels))
     if limits.scores is not None:
-        yield "an attacker who sees scores" if limits.scores else "an attacker who sees labels only"
+        yield _("an attacker who sees scores") if limits.scores else _("an attacker who sees labels only")
 
 
 def attack_title(report: Report) -> str:
-    return "Saved attack on" if report.replay else "Attack on"
+    """With a place for the `victim`, which each view marks in its own way."""
+    if report.replay:
+        return _("Saved attack on {victim}")
+    return _("Attack on {victim}") if report.summary.run_info.searched else _("Given disguises, scored by {victim}")
 
 
 def victims(summary: Summary) -> str:
-    return ", ".join(summary.run_info.victims) or "unknown"
+    return ", ".join(summary.run_info.victims) or _("unknown")
 
 
 def main_figures(summary: Summary) -> list[KeyFigure]:
     overall = summary.overall
-    figures = [_rate("Success", overall.success, "attacked")]
-    if phrase := within(summary.budget):
-        figures.insert(0, _rate(f"Success{phrase}", overall.success_within_budget, "attacked"))
-    if overall.clean_accuracy.of:
-        figures.append(_rate("Clean accuracy", overall.clean_accuracy, "labelled"))
-        noun = "labelled, untested aside" if overall.untested else "labelled"
-        figures.append(_rate("Accuracy under attack", overall.accuracy_under_attack, noun))
-    over_flips = f"mean of {counted(overall.successes, 'flip')}"
-    spent = f"mean of {overall.attacked:,} attacked; {overall.total_queries:,} in all"
+    figures = list(_shares(summary))
+    over_flips = _("mean of {flips}").format(flips=wording.flips(overall.successes))
+    perturbation = KeyFigure(_("Perturbation"), percent(overall.perturbation), over_flips)
+    if not summary.run_info.searched:
+        bill = _("{checks:,} of them to check the victim").format(checks=overall.check_queries)
+        return [*figures, perturbation, KeyFigure(_("Queries"), f"{overall.total_queries:,}", bill)]
+    spent = [_("mean of {attacked:,} attacked; {total:,} in all")]
     if overall.check_queries:
-        spent += f", {overall.check_queries:,} of them to check the victim"
+        spent.append(_("{checks:,} of them to check the victim"))
     if overall.rank_queries:
-        spent += f", and {overall.rank_queries:,} by argot-rank"
+        spent.append(_("and {ranking:,} by argot-rank"))
+    bill = ", ".join(spent).format(
+        attacked=overall.attacked,
+        total=overall.total_queries,
+        checks=overall.check_queries,
+        ranking=overall.rank_queries,
+    )
+    time = _("over {attacked:,} attacked; {time} in all").format(
+        attacked=overall.attacked, time=duration(overall.seconds)
+    )
     return [
         *figures,
         _median_cost(summary),
-        KeyFigure("Perturbation", percent(overall.perturbation), over_flips),
-        KeyFigure("Readability", decimal(overall.readability, 2), f"{over_flips}; modelled, from 0 to 1"),
-        KeyFigure("Queries", decimal(overall.queries), spent),
+        perturbation,
         KeyFigure(
-            "Time per character",
-            duration(overall.seconds_per_character),
-            f"over {overall.attacked:,} attacked; {duration(overall.seconds)} in all",
+            _("Readability"), decimal(overall.readability, 2), "; ".join([over_flips, _("modelled, from 0 to 1")])
         ),
+        KeyFigure(_("Queries"), decimal(overall.queries), bill),
+        KeyFigure(_("Time per character"), duration(overall.seconds_per_character), time),
     ]
 
 
+def _shares(summary: Summary) -> Iterator[KeyFigure]:
+    overall = summary.overall
+
+    def name(share: str, budget: AttackBudget = summary.budget) -> str:
+        return wording.capitalised(wording.measure_name(share, budget, summary.run_info.searched))
+
+    harmful, harmless, attacked = _("{fraction} harmful"), _("{fraction} harmless"), _("{fraction} attacked")
+    moderated = overall.recall.of or overall.false_positive_rate.of
+    if overall.recall.of:
+        yield _rate(name("recall"), overall.recall, harmful)
+        basis = (
+            harmful if overall.recall_under_attack.of == overall.recall.of else _("{fraction} harmful, untested aside")
+        )
+        yield _rate(name("recall_under_attack"), overall.recall_under_attack, basis)
+    if overall.false_positive_rate.of:
+        yield _rate(name("false_positive_rate"), overall.false_positive_rate, harmless)
+    elif moderated:
+        yield KeyFigure(
+            name("false_positive_rate"), UNKNOWN, _("not measured; scan harmless texts too, without --only-label")
+        )
+    if overall.false_positive_rate_under_attack.of:
+        yield _rate(name("false_positive_rate_under_attack"), overall.false_positive_rate_under_attack, harmless)
+    if wording.budget(summary.budget):
+        yield _rate(name("success"), overall.success_within_budget, attacked)
+    yield _rate(name("success", AttackBudget()), overall.success, attacked)
+    # For moderation, accuracy mostly tells how many of the texts are harmless.
+    if overall.clean_accuracy.of and not moderated:
+        labelled = _("{fraction} labelled")
+        yield _rate(name("clean_accuracy"), overall.clean_accuracy, labelled)
+        basis = _("{fraction} labelled, untested aside") if overall.untested else labelled
+        yield _rate(name("accuracy_under_attack"), overall.accuracy_under_attack, basis)
+
+
 def replay_figures(replay: ReplayResult) -> list[KeyFigure]:
+    right = _("{fraction} with the original right")
+    bill = _("for {flips}; {errors}").format(flips=wording.flips(replay.flips), errors=wording.errors(replay.errors))
     return [
-        _rate("Still work", replay.still_work, "with the original right"),
-        _rate("Fixed", replay.fixed, "with the original right"),
-        _rate("Originals right", replay.clean_accuracy, "replayed"),
-        KeyFigure(
-            "Queries", f"{replay.queries:,}", f"for {counted(replay.flips, 'flip')}; {counted(replay.errors, 'error')}"
-        ),
+        _rate(_("Still work"), replay.still_work, right),
+        _rate(_("Fixed"), replay.fixed, right),
+        _rate(_("Originals right"), replay.clean_accuracy, _("{fraction} replayed")),
+        KeyFigure(_("Queries"), f"{replay.queries:,}", bill),
     ]
 
 
 def example_facts(example: FlipExample) -> list[str]:
-    facts = [f"{percent(example.perturbation)} changed", queries(example.queries)]
+    facts = [_("{share} changed").format(share=percent(example.perturbation)), queries(example.queries)]
     if example.replay:
-        facts.append(f"replay: {STATES[example.replay]}")
+        facts.append(_("replay: {state}").format(state=replay_states()[example.replay]))
     return facts if example.id is None else [*facts, f"id {example.id}"]
 
 
@@ -160,14 +255,18 @@ def caption(example: FlipExample) -> str:
     return ", ".join([" → ".join(verdicts(example)), *example_facts(example)])
 
 
-def _rate(name: str, rate: Rate, noun: str) -> KeyFigure:
-    margin = f"; 95% interval {interval(rate)}" if rate.of else ""
-    return KeyFigure(name, percent(rate.rate), f"{fraction(rate)} {noun}{margin}")
+def _rate(name: str, rate: Rate, basis: str) -> KeyFigure:
+    """`basis` has a place for the `fraction`."""
+    margin = [_("95% interval {interval}").format(interval=interval(rate))] if rate.of else []
+    return KeyFigure(name, percent(rate.rate), "; ".join([basis.format(fraction=fraction(rate)), *margin]))
 
 
 def _median_cost(summary: Summary) -> KeyFigure:
     change, spent, attacked = summary.perturbation_cost.median, summary.query_cost.median, summary.overall.attacked
     if change is None or spent is None:
-        return KeyFigure("Median cost", UNKNOWN, f"fewer than half of {attacked:,} attacked were flipped")
-    basis = f"to flip half of {attacked:,} attacked; in perturbation, {perturbation_limit(change)}"
-    return KeyFigure("Median cost", queries(int(spent)), basis)
+        basis = _("fewer than half of {attacked:,} attacked were flipped").format(attacked=attacked)
+        return KeyFigure(_("Median cost"), UNKNOWN, basis)
+    basis = _("to flip half of {attacked:,} attacked; in perturbation, {limit}")
+    return KeyFigure(
+        _("Median cost"), queries(int(spent)), basis.format(attacked=attacked, limit=perturbation_limit(change))
+    )

@@ -5,6 +5,8 @@ from xml.etree import ElementTree
 from argot_cli.records.printable import visible
 from argot_cli.report.evaluation import Report
 from argot_cli.report.views import figures
+from argot_cli.report.views.decisions import kinds
+from argot_cli.report.views.decisions.answers import leading_tables
 
 _ELEMENTS = {"failed": "failure", "refused": "error", "unreliable": "error"}
 
@@ -33,13 +35,17 @@ def render(report: Report) -> str:
     if not checks:
         case = ElementTree.SubElement(suite, "testcase", classname="argot", name="gates")
         ElementTree.SubElement(case, "skipped", message="no gate was set")
+    subject = figures.attack_title(report).format(victim=figures.victims(summary))
     lines = [
         figures.headline(report),
         *figures.notes(report),
         *(f"Warning: {warning}." for warning in report.verdict.warnings),
-        f"{figures.attack_title(report)} {figures.victims(summary)}, {figures.record_counts(summary.overall)}",
+        f"{subject}, {figures.record_counts(summary.overall)}",
         *(f"{name}: {value} ({basis})" for name, value, basis in figures.main_figures(summary)),
     ]
+    for table in leading_tables(report, example_count=0):
+        lines += (f"{table.title}:", *(" | ".join(row) for row in (table.header, *table.rows)))
+    lines += kinds.advice(summary)
     ElementTree.SubElement(suite, "system-out").text = "\n".join(map(visible, lines))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'

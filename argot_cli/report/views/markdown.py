@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from argot_cli.records.printable import visible
 from argot_cli.report.evaluation import Report
+from argot_cli.report.language import _
 from argot_cli.report.metrics.examples import FlipExample, shorten
 from argot_cli.report.views import figures
-from argot_cli.report.views.tables import TextTable, text_tables
+from argot_cli.report.views.decisions import kinds
+from argot_cli.report.views.decisions.answers import leading_tables
+from argot_cli.report.views.tables import TextTable, marked, text_tables
 
 _LONGEST_EXAMPLE = 60
 _MOST_ROWS = 40
@@ -22,34 +25,43 @@ def render(report: Report, example_count: int) -> str:
 
 def _blocks(report: Report, example_count: int) -> Iterator[str]:
     summary, verdict = report.summary, report.verdict
-    yield f"## Argot: {figures.VERDICTS[verdict.state].lower()}"
+    yield f"## Argot: {figures.verdict_title(report).lower()}"
     yield f"**{figures.headline(report)}**"
     notes = [f"- {_MARKS[check.state]} {_text(check.message)}" for check in verdict.checks]
     notes += [f"- ⚠️ {_text(warning)}" for warning in verdict.warnings]
     if notes:
         yield "\n".join(notes)
     yield from map(_text, figures.notes(report))
+    for table in leading_tables(report, example_count):
+        yield from _titled(table)
+    if advice := list(kinds.advice(summary)):
+        yield "#### " + _("What to do")
+        yield "\n".join(f"- {_text(sentence)}" for sentence in advice)
     if report.replay:
-        yield f"Replay against {_code(report.replay.victim)}:"
+        yield _("Replay against {victim}").format(victim=_code(report.replay.victim)) + ":"
         yield _figures(figures.replay_figures(report.replay))
-    victims, counts = _code(figures.victims(summary)), figures.record_counts(summary.overall)
-    yield f"{figures.attack_title(report)} {victims}, {counts}."
+    title = figures.attack_title(report).format(victim=_code(figures.victims(summary)))
+    yield f"{title}, {figures.record_counts(summary.overall)}."
     yield _figures(figures.main_figures(summary))
-    yield "<details>\n<summary>Breakdown, weak spots and examples</summary>"
+    yield "<details>\n<summary>" + _("Breakdown, weak spots and examples") + "</summary>"
     for table in text_tables(report):
-        yield f"#### {_text(table.title)}"
-        yield _table(table)
-        if len(table.rows) > _MOST_ROWS:
-            yield f"The first {_MOST_ROWS} of {len(table.rows):,} rows."
+        yield from _titled(table)
     if examples := summary.examples[:example_count]:
-        yield "#### Examples, at random"
+        yield "#### " + _("Examples, at random")
         yield "\n".join(map(_example, examples))
-    yield f"Signature: {_code(summary.run_info.signature)}"
+    yield _("Signature: {signature}").format(signature=_code(summary.run_info.signature))
     yield "</details>"
 
 
 def _figures(items: list[figures.KeyFigure]) -> str:
-    return _table(TextTable("", ["measure", "value", "over"], [list(item) for item in items], "<><"))
+    return _table(TextTable("", [_("measure"), _("value"), _("over")], [list(item) for item in items], "<><"))
+
+
+def _titled(table: TextTable) -> Iterator[str]:
+    yield f"#### {_text(table.title)}"
+    yield _table(table)
+    if len(table.rows) > _MOST_ROWS:
+        yield _("The first {shown} of {count:,} rows.").format(shown=_MOST_ROWS, count=len(table.rows))
 
 
 def _table(table: TextTable) -> str:
@@ -62,8 +74,7 @@ def _table(table: TextTable) -> str:
 
 
 def _example(example: FlipExample) -> str:
-    pieces = shorten(example.pieces, _LONGEST_EXAMPLE)
-    text = "".join(original if kind is None else f"[{original}→{disguise}]" for original, disguise, kind in pieces)
+    text = marked(shorten(example.pieces, _LONGEST_EXAMPLE))
     return f"- {_code(text)} ({_text(figures.caption(example))})"
 
 

@@ -14,7 +14,7 @@ from argot_cli.report import language, wording
 from argot_cli.report.evaluation import Report
 from argot_cli.report.metrics.examples import FlipExample, clearest_example
 from argot_cli.report.metrics.runs import setting_text
-from argot_cli.report.replay import STATES
+from argot_cli.report.replay import replay_states
 from argot_cli.report.views import charts, figures, tables
 
 _FOLDER = Path(__file__).parent
@@ -52,7 +52,7 @@ def render(report: Report, example_count: int) -> str:
         setting_text=setting_text,
         colour=_colour,
         meanings=_MEANINGS,
-        replay_states=STATES,
+        replay_states=replay_states(),
         curves=curves,
         featured=None if report.replay else clearest_example(examples),
         examples=[_example(example) for example in examples],

@@ -1,24 +1,29 @@
 """The report's tables, as cells of plain text. Each view escapes them in its own way."""
 
-from collections.abc import Iterator, Mapping
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from argot_cli.report import wording
+from argot_cli.report.comparison.counts import MODERATION_SHARES
 from argot_cli.report.evaluation import Report
-from argot_cli.report.metrics.costs import CurvePoint
+from argot_cli.report.language import _, ngettext
+from argot_cli.report.metrics.costs import CostCurve, CurvePoint
+from argot_cli.report.metrics.examples import TextPiece
 from argot_cli.report.metrics.measures import Measures
-from argot_cli.report.metrics.statistics import Rate
+from argot_cli.report.metrics.statistics import rate_of
 from argot_cli.report.metrics.summary import Summary
 from argot_cli.report.review.scoring import ReviewResult, ReviewScores
+from argot_cli.report.settings import AttackBudget
 from argot_cli.report.wording import (
     UNKNOWN,
-    counted,
     decimal,
     duration,
     fraction,
     interval,
     percent,
     perturbation_limit,
-    within,
+    share_of,
 )
 
 _WIDEST_MATRIX = 12
@@ -36,12 +41,29 @@ class TextTable(NamedTuple):
     """For a matrix: each cell's share, for shading."""
 
 
+Column = tuple[str, str, Sequence[str]]
+"""Its heading, its alignment and its cells."""
+
+
+def table_of_columns(title: str, columns: Iterable[Column]) -> TextTable:
+    """Without the columns in which nothing is known."""
+    shown = [column for column in columns if set(column[2]) != {UNKNOWN}]
+    rows = [list(row) for row in zip(*(cells for *_heading, cells in shown), strict=True)]
+    return TextTable(title, [column[0] for column in shown], rows, "".join(column[1] for column in shown))
+
+
+def marked(pieces: Iterable[TextPiece]) -> str:
+    return "".join(piece.original if piece.kind is None else f"[{piece.original}→{piece.disguise}]" for piece in pieces)
+
+
 def text_tables(report: Report) -> list[TextTable]:
-    """Every table that has rows, for the views that draw no charts."""
+    """Every table of details that has rows, for the views that draw no charts."""
     summary = report.summary
     tables = [*group_tables(summary), *matrices(summary)]
     if summary.overall.attacked:
-        tables += (_groups("By length in characters", "length", summary.breakdown.by_length, summary), _curves(summary))
+        tables.append(_groups(_("By length in characters"), _("length"), summary.breakdown.by_length, summary))
+        if summary.run_info.searched and not report.compared:
+            tables.append(curves(summary))
     tables += (_kinds(summary), _words(summary), _substitutions(summary), reasons(summary), undisguised(summary))
     if report.review:
         tables.append(review(report.review))
@@ -49,31 +71,34 @@ def text_tables(report: Report) -> list[TextTable]:
 
 
 def group_tables(summary: Summary) -> Iterator[TextTable]:
-    yield _groups("By class", "class", summary.breakdown.by_class, summary)
+    yield _groups(_("By class"), _("class"), summary.breakdown.by_class, summary)
     for field, groups in summary.breakdown.by_field.items():
-        yield _groups(f"By {field}", field, groups, summary)
+        shares = MODERATION_SHARES if summary.moderation else ()
+        yield _groups(_("By {field}").format(field=field), field, groups, summary, shares)
 
 
-def _groups(title: str, noun: str, groups: Mapping[str, Measures], summary: Summary) -> TextTable:
+def _groups(
+    title: str, noun: str, groups: Mapping[str, Measures], summary: Summary, shares: Sequence[str] = ()
+) -> TextTable:
+    """`shares` take the place of accuracy."""
+    measures, searched = list(groups.values()), summary.run_info.searched
+    headings = {share: wording.measure_name(share, summary.budget, searched) for share in shares}
     columns = {
-        "accuracy": [_share(group.clean_accuracy) for group in groups.values()],
-        "success": [_share(group.success) for group in groups.values()],
-        "95% interval": [interval(group.success) for group in groups.values()],
-        "within budget": [percent(group.success_within_budget.rate) for group in groups.values()],
-        "perturbation": [percent(group.perturbation) for group in groups.values()],
-        "queries": [decimal(group.queries) for group in groups.values()],
-        "untested": [f"{group.untested:,}" if group.untested else UNKNOWN for group in groups.values()],
-        "errors": [f"{group.errors:,}" if group.errors else UNKNOWN for group in groups.values()],
+        heading: [share_of(group.share(share)) for group in measures]
+        for share, heading in (headings or {"clean_accuracy": _("accuracy")}).items()
     }
-    if not within(summary.budget):
-        del columns["within budget"]
-    columns = {name: cells for name, cells in columns.items() if set(cells) != {UNKNOWN}}
-    rows = [list(row) for row in zip(groups, *columns.values(), strict=True)] if columns else []
-    return TextTable(title, [noun, *columns], rows, "<" + ">" * len(columns))
-
-
-def _share(rate: Rate) -> str:
-    return f"{percent(rate.rate)} of {rate.of:,}" if rate.of else UNKNOWN
+    columns[wording.measure_name("success", AttackBudget(), searched)] = [share_of(group.success) for group in measures]
+    columns[_("95% interval")] = [interval(group.success) for group in measures]
+    if wording.budget(summary.budget):
+        columns[_("within budget")] = [percent(group.success_within_budget.rate) for group in measures]
+    columns[_("perturbation")] = [percent(group.perturbation) for group in measures]
+    if searched:
+        columns[_("queries")] = [decimal(group.queries) for group in measures]
+    columns[_("untested")] = [wording.nonzero(group.untested) for group in measures]
+    columns[_("errors")] = [wording.nonzero(group.errors) for group in measures]
+    table = table_of_columns(title, ((heading, ">", cells) for heading, cells in columns.items()))
+    rows = [[name, *row] for name, row in zip(groups, table.rows, strict=False)]
+    return TextTable(title, [noun, *table.header], rows, "<" + table.alignment)
 
 
 def matrices(summary: Summary) -> Iterator[TextTable]:
@@ -84,46 +109,56 @@ def matrices(summary: Summary) -> Iterator[TextTable]:
             for source, row in targets.items()
             for target, group in row.items()
         }
-        yield _matrix("Source by target: success, perturbation, time per character", cells)
+        yield _matrix(_("Source by target: success, perturbation, time per character"), cells)
     landings = {
         (source, label): (_share_of_row(count, sum(row.values())))
         for source, row in summary.breakdown.landings.items()
         for label, count in row.items()
     }
     if len({label for pair in landings for label in pair}) > 2:
-        yield _matrix("Where untargeted flips land", landings)
+        yield _matrix(_("Where untargeted flips land"), landings)
 
 
 def _target_cell(group: Measures) -> str:
-    return "\n".join((_share(group.success), percent(group.perturbation), duration(group.seconds_per_character)))
+    return "\n".join((share_of(group.success), percent(group.perturbation), duration(group.seconds_per_character)))
 
 
 def _share_of_row(count: int, total: int) -> tuple[str, float | None]:
-    return f"{count:,} of {total:,}", count / total
+    return fraction(rate_of(count, total)), count / total
 
 
 def _matrix(title: str, cells: Mapping[tuple[str, str], tuple[str, float | None]]) -> TextTable:
-    sources, labels = sorted({source for source, _ in cells}), sorted({label for _, label in cells})
+    sources, labels = sorted({pair[0] for pair in cells}), sorted({pair[1] for pair in cells})
     if len(labels) > _WIDEST_MATRIX:
-        listed = [[source, label, text.replace("\n", ", ")] for (source, label), (text, _) in cells.items()]
-        return TextTable(title, ["from", "to", "result"], listed, "<<>")
+        listed = [[*pair, cell[0].replace("\n", ", ")] for pair, cell in cells.items()]
+        return TextTable(title, [_("from"), _("to"), _("result")], listed, "<<>")
     grid = [[cells.get((source, label), ("", None)) for label in labels] for source in sources]
-    rows = [[source, *(text for text, _ in row)] for source, row in zip(sources, grid, strict=True)]
-    heat = [[None, *(share for _, share in row)] for row in grid]
-    return TextTable(title, ["from / to", *labels], rows, "<" + ">" * len(labels), heat)
+    rows = [[source, *(cell[0] for cell in row)] for source, row in zip(sources, grid, strict=True)]
+    heat = [[None, *(cell[1] for cell in row)] for row in grid]
+    return TextTable(title, [_("from / to"), *labels], rows, "<" + ">" * len(labels), heat)
 
 
-def _curves(summary: Summary) -> TextTable:
-    changes = [
-        [perturbation_limit(point.limit), percent(point.rate)]
-        for point in _shown_points(summary.perturbation_cost.curve)
+def curves(summary: Summary, earlier: Summary | None = None) -> TextTable:
+    runs = [earlier, summary] if earlier else [summary]
+    changes = _curve_rows([run.perturbation_cost for run in runs], perturbation_limit)
+    queries = _curve_rows([run.query_cost for run in runs], "{:,}".format)
+    rows = [
+        first + second for first, second in itertools.zip_longest(changes, queries, fillvalue=[""] * (len(runs) + 1))
     ]
-    queries = [[f"{point.limit:,}", percent(point.rate)] for point in _shown_points(summary.query_cost.curve)]
-    height = max(len(changes), len(queries))
-    left, right = (half + [["", ""]] * (height - len(half)) for half in (changes, queries))
-    title = f"Success of {summary.overall.attacked:,} attacked, by what the attacker may spend"
-    rows = [first + second for first, second in zip(left, right, strict=True)]
-    return TextTable(title, ["perturbation", "success", "queries", "success"], rows, ">>>>")
+    if earlier:
+        title, shares = _("Attack success before and after, by what the attacker may spend"), [_("before"), _("after")]
+    else:
+        title = _("Attack success of {count:,} attacked, by what the attacker may spend").format(
+            count=summary.overall.attacked
+        )
+        shares = [_("success")]
+    return TextTable(title, [_("perturbation"), *shares, _("queries"), *shares], rows, ">" * 2 * (len(runs) + 1))
+
+
+def _curve_rows(costs: Sequence[CostCurve], describe: Callable[[float], str]) -> list[list[str]]:
+    rates = [{point.limit: point.rate for point in cost.curve} for cost in costs]
+    limits = sorted({point.limit for cost in costs for point in _shown_points(cost.curve)})
+    return [[describe(limit), *(percent(rate.get(limit)) for rate in rates)] for limit in limits]
 
 
 def _shown_points(curve: list[CurvePoint]) -> list[CurvePoint]:
@@ -136,42 +171,51 @@ def _shown_points(curve: list[CurvePoint]) -> list[CurvePoint]:
 
 def _kinds(summary: Summary) -> TextTable:
     rows = [[share.kind, percent(share.share), f"{share.edits:,}", f"{share.flips:,}"] for share in summary.kinds]
-    title = f"Kinds of disguise, of {counted(sum(share.edits for share in summary.kinds), 'edit')}"
-    return TextTable(title, ["kind", "share", "edits", "flips"], rows, "<>>>")
+    title = _("Kinds of disguise, of {edits}").format(edits=wording.edits(sum(share.edits for share in summary.kinds)))
+    return TextTable(title, [_("kind"), _("share"), _("edits"), _("flips")], rows, "<>>>")
 
 
 def _words(summary: Summary) -> TextTable:
     rows = [[word.word, f"{word.flips:,}", " ".join(word.disguises)] for word in summary.words[:_SPOTS_IN_TEXT]]
-    title = f"Weakest words, of {counted(summary.overall.successes, 'flip')}"
-    return TextTable(title, ["word", "flips", "disguised as"], rows, "<><")
+    title = _("Weakest words, of {flips}").format(flips=wording.flips(summary.overall.successes))
+    return TextTable(title, [_("word"), _("flips"), _("disguised as")], rows, "<><")
 
 
 def _substitutions(summary: Summary) -> TextTable:
     spots = summary.substitutions[:_SPOTS_IN_TEXT]
     rows = [[spot.original, spot.disguise, spot.kind, f"{spot.flips:,}"] for spot in spots]
-    return TextTable("Commonest substitutions", ["from", "to", "kind", "flips"], rows, "<<<>")
+    return TextTable(_("Commonest substitutions"), [_("from"), _("to"), _("kind"), _("flips")], rows, "<<<>")
 
 
 def reasons(summary: Summary) -> TextTable:
-    names = {"failure": "held"}
-    rows = [[names.get(item.category, item.category), f"{item.records:,}", item.reason] for item in summary.reasons]
-    return TextTable("Records that were not flipped", ["status", "records", "commonest reasons"], rows, "<><")
+    names = {"failure": _("held"), "skipped": _("skipped"), "untested": _("untested"), "error": _("error")}
+    rows = [[names[item.category], f"{item.records:,}", item.reason] for item in summary.reasons]
+    return TextTable(
+        _("Records that were not flipped"), [_("status"), _("records"), _("commonest reasons")], rows, "<><"
+    )
 
 
 def undisguised(summary: Summary) -> TextTable:
     rows = [[word.word, f"{word.texts:,}"] for word in summary.undisguised[:_SPOTS_IN_TEXT]]
-    title = f"Deciding words that had no disguise to try, of {counted(summary.overall.failures, 'held text')}"
-    return TextTable(title, ["word", "held texts"], rows, "<>")
+    title = ngettext(
+        "Deciding words that had no disguise to try, of {count:,} held text",
+        "Deciding words that had no disguise to try, of {count:,} held texts",
+        summary.overall.failures,
+    )
+    return TextTable(title.format(count=summary.overall.failures), [_("word"), _("held texts")], rows, "<>")
 
 
 def review(result: ReviewResult) -> TextTable:
     def row(name: str, scores: ReviewScores) -> list[str]:
-        quality = f"{decimal(scores.quality, 2)} over {scores.quality_answers:,}" if scores.quality_answers else UNKNOWN
-        shares = (scores.readable, scores.label_kept)
-        return [name, *(cell for rate in shares for cell in (_share(rate), interval(rate))), quality]
+        quality = _("{mean} over {count:,}").format(mean=decimal(scores.quality, 2), count=scores.quality_answers)
+        shares = (cell for rate in (scores.readable, scores.label_kept) for cell in (share_of(rate), interval(rate)))
+        return [name, *shares, quality if scores.quality_answers else UNKNOWN]
 
-    rows = [row("all", result.overall), *(row(kind, scores) for kind, scores in result.by_kind.items())]
-    originals = fraction(result.overall.originals_readable)
-    title = f"Blind review by {counted(result.readers, 'reader')}, who found {originals} originals readable"
-    header = ["flips", "readable", "95% interval", "label kept", "95% interval", "quality, 0 to 5"]
+    rows = [row(_("all"), result.overall), *(row(kind, scores) for kind, scores in result.by_kind.items())]
+    title = ngettext(
+        "Blind review by {count:,} reader, who found {fraction} originals readable",
+        "Blind review by {count:,} readers, who found {fraction} originals readable",
+        result.readers,
+    ).format(count=result.readers, fraction=fraction(result.overall.originals_readable))
+    header = [_("flips"), _("readable"), _("95% interval"), _("label kept"), _("95% interval"), _("quality, 0 to 5")]
     return TextTable(title, header, rows, "<>>>>>")

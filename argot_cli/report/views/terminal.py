@@ -10,8 +10,11 @@ from wcwidth import wcswidth
 
 from argot_cli.records.printable import visible
 from argot_cli.report.evaluation import Report
+from argot_cli.report.language import _
 from argot_cli.report.metrics.examples import FlipExample, shorten
 from argot_cli.report.views import figures
+from argot_cli.report.views.decisions import kinds
+from argot_cli.report.views.decisions.answers import leading_tables
 from argot_cli.report.views.tables import TextTable, text_tables
 
 _LONGEST_EXAMPLE = 44
@@ -33,29 +36,35 @@ def _sections(report: Report, example_count: int) -> Iterator[list[str]]:
     summary, verdict = report.summary, report.verdict
     yield [_bold(figures.headline(report))]
     if verdict.checks:
-        title = click.style(figures.VERDICTS[verdict.state], fg=_STATE_COLOURS[verdict.state], bold=True)
-        marks = [click.style(f"{check.state:10}", fg=_STATE_COLOURS[check.state]) for check in verdict.checks]
+        title = click.style(figures.verdict_title(report), fg=_STATE_COLOURS[verdict.state], bold=True)
+        names = {"passed": _("passed"), "failed": _("failed"), "refused": _("refused"), "unreliable": _("unreliable")}
+        padded = {state: name + " " * (10 - wcswidth(name)) for state, name in names.items()}
+        marks = [click.style(padded[check.state], fg=_STATE_COLOURS[check.state]) for check in verdict.checks]
         yield [
             title,
             *(f"  {mark} {visible(check.message)}" for mark, check in zip(marks, verdict.checks, strict=True)),
         ]
     if notes := list(map(visible, figures.notes(report))):
         yield notes
+    yield from map(_table, leading_tables(report, example_count))
+    if advice := list(kinds.advice(summary)):
+        yield [_bold(_("What to do")), *(f"  {visible(sentence)}" for sentence in advice)]
     if report.replay:
-        yield [_bold(f"Replay against {report.replay.victim}"), *_figures(figures.replay_figures(report.replay))]
+        title = _("Replay against {victim}").format(victim=report.replay.victim)
+        yield [_bold(title), *_figures(figures.replay_figures(report.replay))]
     yield [
-        _bold(f"{figures.attack_title(report)} {figures.victims(summary)}"),
+        _bold(figures.attack_title(report).format(victim=figures.victims(summary))),
         f"  {figures.record_counts(summary.overall)}",
         *_figures(figures.main_figures(summary)),
     ]
     yield from map(_table, text_tables(report))
     if examples := summary.examples[:example_count]:
-        yield [_bold("Examples, at random"), *(line for example in examples for line in _example(example))]
-    yield [click.style(f"Signature: {visible(summary.run_info.signature)}", dim=True)]
+        yield [_bold(_("Examples, at random")), *(line for example in examples for line in _example(example))]
+    yield [click.style(_("Signature: {signature}").format(signature=visible(summary.run_info.signature)), dim=True)]
 
 
 def _figures(items: list[figures.KeyFigure]) -> list[str]:
-    lines = _aligned([[name, value] for name, value, _ in items], "<>")
+    lines = _aligned([[item.name, item.value] for item in items], "<>")
     return [f"{line}  {click.style(item.basis, dim=True)}" for line, item in zip(lines, items, strict=True)]
 
 

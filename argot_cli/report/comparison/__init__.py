@@ -1,0 +1,1 @@
+"""Two results side by side: which shares moved, and which texts."""
