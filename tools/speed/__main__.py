@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from tools.speed import targets
+from tools.speed import targets, transformer
 from tools.speed.benchmark import WORKLOADS, Benchmark
 from tools.speed.corpora import labels_of
 from tools.speed.measure import MeasurementError, TooSlowError
@@ -23,6 +23,8 @@ TARGETS: dict[str, Callable[[Benchmark], Iterator[targets.Row]]] = {
     "textattack": targets.textattack,
     "http": targets.http,
     "length": targets.length,
+    "hf": transformer.huggingface,
+    "classes": targets.classes,
     **{f"memory-{workload}": functools.partial(targets.memory, workload) for workload in WORKLOADS},
 }
 SIZES = {f"sizes-{workload}": workload for workload in WORKLOADS}
@@ -37,15 +39,20 @@ _MOST_SECONDS_A_CELL = 60
 @click.option("--arena", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--peers", default=".venv-peers", type=click.Path(path_type=Path), help="The peers' virtual environment.")
 @click.option("--scale", default=1.0, help="Multiply the numbers of records, to try a row out.")
+@click.option(
+    "--earlier",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A checkout of an earlier release, for `length` to measure too.",
+)
 @click.argument("names", nargs=-1, type=click.Choice([*GROUPS, *ALL]))
-def main(arena: Path, peers: Path, scale: float, names: tuple[str, ...]) -> None:
+def main(arena: Path, peers: Path, scale: float, earlier: Path | None, names: tuple[str, ...]) -> None:
     """Measure the named rows or groups of rows: by default, `quick`."""
     rows = dict.fromkeys(row for name in names or ["quick"] for row in GROUPS.get(name, [name]))
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     # The peers print each line, and would be slowed unfairly.
     os.environ.pop("PYTHONUNBUFFERED", None)
     with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(arena.resolve(), peers.absolute(), Path(folder), scale)
+        benchmark = Benchmark(arena.resolve(), peers.absolute(), Path(folder), scale, earlier)
         complete = _table(
             ["what", "target", "measured", "met"],
             {row: _target_cells(benchmark, row) for row in rows if row in TARGETS},

@@ -24,7 +24,8 @@ _MOST_ATTACKED_FOR_EVAL = 1000
 
 
 class Benchmark:
-    def __init__(self, arena: Path, peers: Path, folder: Path, scale: float) -> None:
+    def __init__(self, arena: Path, peers: Path, folder: Path, scale: float, earlier: Path | None) -> None:
+        self.earlier = earlier
         self.arena = arena
         self.folder = folder
         self.corpora = Corpora(arena, folder)

@@ -25,7 +25,7 @@ with open(sys.argv[1], "w") as figures:
     print(time.perf_counter() - began, usage.ru_maxrss, file=figures)
 sys.exit(abs(os.waitstatus_to_exitcode(status)))
 """
-_RSS_UNITS_PER_MB = 1e6 if sys.platform == "darwin" else 1e6 / 1024
+RSS_UNITS_PER_MB = 1e6 if sys.platform == "darwin" else 1e6 / 1024
 
 
 class MeasurementError(Exception):
@@ -53,7 +53,7 @@ def measure(command: CommandLine, output: Path = Path(os.devnull), limit: int = 
             stderr = done.stderr.decode(errors="replace")[-500:]
             raise MeasurementError(f"{shlex.join(map(str, command))} exited with {done.returncode}: {stderr}")
         wall, peak = map(float, figures.read().split())
-    return Cost(wall, peak / _RSS_UNITS_PER_MB)
+    return Cost(wall, peak / RSS_UNITS_PER_MB)
 
 
 def median_walls(commands: Sequence[CommandLine], runs: int) -> list[float]:

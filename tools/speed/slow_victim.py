@@ -3,10 +3,12 @@
 import math
 import threading
 import time
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import accumulate
 
 import orjson
 
@@ -31,6 +33,13 @@ class SlowVictim(ThreadingHTTPServer):
     def scores(self, text: str) -> dict[str, float]:
         high = (1 + math.tanh(sum(map(self._weights.__getitem__, text)) / 8)) / 2
         return dict(zip(self._labels, (1 - high, high), strict=True))
+
+    def texts_a_second(self, trimmed: float) -> float:
+        """Leaving out this share of the texts at each end of the run."""
+        starts, ends, sizes = zip(*sorted(self.requests), strict=True)
+        done = list(accumulate(sizes))
+        first, last = (bisect_left(done, share * done[-1]) for share in (trimmed, 1 - trimmed))
+        return float(sum(sizes[first : last + 1]) / (max(ends[: last + 1]) - starts[first]))
 
     @contextmanager
     def serving(self) -> Iterator[None]:
