@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from argot_cli.api.attacks import AttackResult, attack
     from argot_cli.api.blocklists import spellings
     from argot_cli.api.evaluations import Evaluation, evaluate
+    from argot_cli.api.files import read_records
     from argot_cli.api.learning import learn
     from argot_cli.api.variations import VariantResult, variants
     from argot_cli.errors import ArgotError, GateError, RecordError, UsageError, VictimError
@@ -41,6 +42,7 @@ __all__ = [
     "attack",
     "evaluate",
     "learn",
+    "read_records",
     "spellings",
     "variants",
 ]
@@ -49,6 +51,7 @@ _MODULES = {
     "api.attacks": ("AttackResult", "attack"),
     "api.blocklists": ("spellings",),
     "api.evaluations": ("Evaluation", "evaluate"),
+    "api.files": ("read_records",),
     "api.learning": ("learn",),
     "api.variations": ("VariantResult", "variants"),
     "errors": ("ArgotError", "GateError", "RecordError", "UsageError", "VictimError"),

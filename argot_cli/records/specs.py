@@ -5,12 +5,16 @@ from pathlib import Path
 
 STDIN = "-"
 ORIGINAL_FIELD = "original"
-FORMATS = ("jsonl", "lines", "csv", "tsv")
+FORMATS = ("jsonl", "lines", "csv", "tsv", "xlsx")
 
 MAX_TEXT = 100_000
 """The longest text, in characters."""
 MAX_LINE = 128_000_000
 """The longest line, in characters: room for the longest text with all its candidates."""
+MAX_CELLS = 20_000_000
+"""The most cells of a sheet, from A1 to its last row and column."""
+MAX_WORKBOOK = 200_000_000
+"""The largest workbook, in bytes once it is unpacked. A sheet is read into memory whole."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,8 @@ class InputSpec:
     """None takes `label` where a record has one. A field that is named must be there."""
     allow_surrogates: bool = False
     """Whether a text may hold a lone surrogate: half of an emoji. UTF-8 has none, so it cannot go to a model."""
+    sheets: tuple[str, ...] = ()
+    """Of a workbook. None at all means the one visible sheet that has the text's column."""
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -19,8 +19,8 @@ EVERY_COMMAND = {"files", "version", "completion"}
 @pytest.mark.parametrize(
     ("command", "options", "commands_own"),
     [
-        (attack_command, AttackOptions, "victim format encoding output resume force sample dry_run"),
-        (perturb_command, VariantOptions, "variants spellings terms plain format encoding jobs"),
+        (attack_command, AttackOptions, "victim format sheet encoding output resume force sample dry_run"),
+        (perturb_command, VariantOptions, "variants spellings terms plain format sheet encoding jobs"),
         (evaluate_command, EvaluateOptions, "json quiet"),
     ],
 )

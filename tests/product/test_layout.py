@@ -96,4 +96,6 @@ def test_the_dependencies_are_the_packages_that_are_imported():
     setup.read(ROOT / "setup.cfg")
     listed = " ".join([setup["options"]["install_requires"], *setup["options.extras_require"].values()])
     used = {name.partition(".")[0] for path in PACKAGE.rglob("*.py") for name in imported(path)}
-    assert used - sys.stdlib_module_names - {"argot_cli"} == {name.partition(">")[0] for name in listed.split()}
+    assert used - sys.stdlib_module_names - {"argot_cli"} == {
+        name.partition(">")[0].replace("-", "_") for name in listed.split()
+    }

@@ -97,9 +97,9 @@ def test_a_missing_column_is_named(tmp_path, content, options, message):
         read(tmp_path, content, "in.csv", **options)
 
 
-def test_a_workbook_is_refused_by_name(tmp_path):
+def test_an_unread_format_is_refused_by_name(tmp_path):
     with pytest.raises(UsageError, match="save the data as CSV"):
-        read(tmp_path, b"PK\x03\x04", "in.xlsx")
+        read(tmp_path, b"PK\x03\x04", "in.parquet")
 
 
 @pytest.mark.parametrize("content", ["很好\t1\n太差\t0\n", '{"text":"很好"}\n{"text":"太差"}\n'])

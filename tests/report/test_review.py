@@ -3,6 +3,7 @@ import csv
 import pytest
 
 from tests.commands import run
+from tests.records.test_workbooks import workbook
 from tests.report.records import as_run, flipped, result_of, varied
 
 SHEETS = ("sheet-1.csv", "sheet-2.csv", "sheet-3.csv")
@@ -96,6 +97,19 @@ def test_scores_overall_and_by_kind(tmp_path):
         ("房间很赃", "label changed"),
         ("早餐男口乞", "unreadable"),
     }
+
+
+def test_sheets_may_come_back_as_workbooks_beside_the_blank_ones(tmp_path):
+    filled, returned = fill(tmp_path / "filled"), tmp_path / "returned"
+    export(returned, RECORDS)
+    for sheet in SHEETS:
+        rows = rows_of(filled / sheet)
+        cells = [[int(cell) if cell == "5" else cell for cell in row.values()] for row in rows]
+        workbook((returned / sheet).with_suffix(".xlsx"), Sheet1=[list(rows[0]), *cells])
+    scores = [result_of(RECORDS, "--score-review", folder)["review"] for folder in (filled, returned)]
+    assert scores[0] == scores[1]
+    (filled / SHEETS[0]).copy_into(returned)
+    assert "both hold answers" in run("argot-eval", "--score-review", returned, stdin=RECORDS, status=1).stderr
 
 
 def test_a_second_reader_with_chinese_excel_does_not_narrow_the_interval(tmp_path):

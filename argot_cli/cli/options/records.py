@@ -53,8 +53,15 @@ input_options = option_group(
     click.option(
         "--format",
         type=click.Choice(FORMATS),
-        help="The input's format. By default .csv, .tsv and .txt (a text a line) go by their extension, and"
-        " anything else is JSON Lines. Any of them may be gzipped.",
+        help="The input's format. By default .csv, .tsv, .xlsx and .txt (a text a line) go by their extension, and"
+        " anything else is JSON Lines. All but .xlsx may be gzipped.",
+    ),
+    click.option(
+        "--sheet",
+        "sheets",
+        metavar="NAME",
+        multiple=True,
+        help="The workbook's sheet to read. By default, the one that has the text's column. Repeatable.",
     ),
     click.option(
         "--encoding",

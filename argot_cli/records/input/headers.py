@@ -8,6 +8,8 @@ from argot_cli.errors import UsageError
 from argot_cli.records.input.lines import Line
 from argot_cli.records.specs import InputSpec
 
+MOST_TITLE_LINES = 50
+
 _DELIMITERS = ",;\t|"
 _OWN_COLUMNS = ("text", "label", "id", "target")
 
@@ -27,28 +29,45 @@ class Header(NamedTuple):
     def has(self, column: str) -> bool:
         return _folded(column) in map(_folded, self.cells)
 
+    def passes_over(self, row: list[str]) -> bool:
+        """Whether a row is empty, or repeats the header."""
+        return not "".join(row).strip() or (row == self.cells and self.filled > 1)
+
+    def fields(self, names: Sequence[str], row: Sequence[str]) -> dict[str, str]:
+        """A column with no name is kept only where it holds something."""
+        cells = zip(names, self.cells, row, strict=False)
+        return {name: value for name, written, value in cells if value or written.strip()}
+
 
 def find_header(lines: Sequence[Line], source: str, spec: InputSpec) -> Header | None:
-    """The first row that names the text's column. None for an empty file; raises UsageError if no row does."""
     rows = list(_rows(lines, spec.text_field))
-    header = None
+    header = header_among(rows, spec)
+    for line in lines[: header.end if header else None]:
+        if line.fault:
+            raise UsageError(f"{source}:{line.number}: {line.fault}")
+    return checked_header(rows, source, spec, ", or give --format lines for a file of bare texts")
+
+
+def header_among(rows: Sequence[Header], spec: InputSpec) -> Header | None:
+    """The first row that names the text's column."""
     above = 0
     for row, below in zip(rows, [*rows[1:], None], strict=False):
         is_title = row.filled == 1 and below and below.filled > 1 and below.has(spec.text_field)
         # A row no fuller than one just above it is data that happens to hold the column's name.
         is_data = above >= max(2, row.filled) and not row.has(spec.label_field or "label")
         if row.has(spec.text_field) and not is_title and not is_data:
-            header = row
-            break
+            return row
         above = max(above, row.filled) if row.filled else 0
+    return None
 
-    for line in lines[: header.end if header else None]:
-        if line.fault:
-            raise UsageError(f"{source}:{line.number}: {line.fault}")
+
+def checked_header(rows: Sequence[Header], source: str, spec: InputSpec, other_advice: str = "") -> Header | None:
+    """None for an empty table. Raises UsageError if a column that is needed is not there."""
+    header = header_among(rows, spec)
     if header is None and any(row.filled for row in rows):
         raise UsageError(
             f"{source}: no column {spec.text_field!r} in the header ({_listed(max(rows, key=lambda row: row.filled))}):"
-            " name the text's column with --text-field, or give --format lines for a file of bare texts"
+            f" name the text's column with --text-field{other_advice}"
         )
     if header and spec.label_field and not header.has(spec.label_field):
         raise UsageError(

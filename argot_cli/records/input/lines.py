@@ -12,9 +12,11 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import Any, NamedTuple
 
+from argot_cli.errors import UsageError
 from argot_cli.records.specs import MAX_LINE, STDIN, InputSpec
 
 _GZIP_MAGIC = b"\x1f\x8b"
+_WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _KEPT_OF_LONG_LINE = 1000
 _PIECE = 1 << 20
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -48,10 +50,10 @@ def read_lines(name: str, encoding: str, before_wait: Callable[[], object] = lam
     """
     number = 0
     with ExitStack() as stack:
-        file = stack.enter_context(io.FileIO(0, closefd=False) if name == STDIN else io.FileIO(name))
-        if file.isatty():
-            print("Reading from the terminal: end with Ctrl-D, or name a file.", file=sys.stderr)
+        file = stack.enter_context(open_input(name))
         buffered = io.BufferedReader(_WatchedFile(file, before_wait), 1 << 16)
+        if buffered.peek(4).startswith(_WORKBOOK_MAGIC):
+            raise UsageError(f"{shown_name(name)} is a workbook or a zip file: for a workbook, give --format xlsx")
         stream: Any = buffered
         damage: tuple[type[Exception], ...] = ()
         if buffered.peek(2).startswith(_GZIP_MAGIC):
@@ -80,6 +82,17 @@ def read_lines(name: str, encoding: str, before_wait: Callable[[], object] = lam
             yield Line(number + 1, "", f"{_undecodable(encoding)}; the rest of the file was not read")
         except damage as error:
             yield Line(number + 1, "", f"damaged gzip data ({error}); the rest of the file was not read")
+
+
+def open_input(name: str) -> io.FileIO:
+    file = io.FileIO(0, closefd=False) if name == STDIN else io.FileIO(name)
+    if file.isatty():
+        print("Reading from the terminal: end with Ctrl-D, or name a file.", file=sys.stderr)
+    return file
+
+
+def shown_name(name: str) -> str:
+    return "<stdin>" if name == STDIN else name.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def file_status(name: str) -> os.stat_result:

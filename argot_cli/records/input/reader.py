@@ -7,12 +7,16 @@ from typing import Any
 from argot_cli.errors import RecordError, UsageError
 from argot_cli.records.entry import Entry
 from argot_cli.records.fields import MISSING, as_label, drop_derived, inherit_error, kind_of, look_up, put, shadow
-from argot_cli.records.input.lines import has_surrogate, read_lines
+from argot_cli.records.input.lines import has_surrogate, read_lines, shown_name
 from argot_cli.records.input.rows import checked_plain, json_rows, plain_rows
-from argot_cli.records.specs import MAX_TEXT, STDIN, InputSpec
+from argot_cli.records.specs import MAX_TEXT, InputSpec
 
-_FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".txt": "lines"}
-_UNREAD_SUFFIXES = (".xlsx", ".xls", ".ods", ".parquet", ".zip", ".bz2", ".xz", ".zst")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls")
+
+_FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".txt": "lines"} | dict.fromkeys(
+    WORKBOOK_SUFFIXES, "xlsx"
+)
+_UNREAD_SUFFIXES = (".ods", ".parquet", ".zip", ".bz2", ".xz", ".zst")
 
 
 def read_entries(source: InputSpec, before_wait: Callable[[], object] = lambda: None) -> Iterator[Entry]:
@@ -20,6 +24,8 @@ def read_entries(source: InputSpec, before_wait: Callable[[], object] = lambda: 
 
     A bad line is an entry with `error`. A table whose header cannot be used raises UsageError.
     """
+    if source.sheets and all(format_of(name, source) != "xlsx" for name in source.names):
+        raise UsageError("--sheet needs a workbook: name an .xlsx file, or give --format xlsx")
     return interpreted((row for name in source.names for row in _rows(name, source, before_wait)), source)
 
 
@@ -37,13 +43,20 @@ def interpreted(rows: Iterable[Entry], source: InputSpec) -> Iterator[Entry]:
         yield entry
 
 
-def _rows(name: str, source: InputSpec, before_wait: Callable[[], object]) -> Iterator[Entry]:
-    lines = read_lines(name, source.encoding, before_wait)
-    shown = "<stdin>" if name == STDIN else name.encode(errors="surrogateescape").decode(errors="replace")
+def format_of(name: str, source: InputSpec) -> str:
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix
     if suffix in _UNREAD_SUFFIXES and not source.format:
-        raise UsageError(f"{shown}: Argot does not read {suffix} files: save the data as CSV or JSON Lines")
-    form = source.format or _FORMAT_OF_SUFFIX.get(suffix, "jsonl")
+        raise UsageError(f"{shown_name(name)}: Argot does not read {suffix} files: save the data as CSV or JSON Lines")
+    return source.format or _FORMAT_OF_SUFFIX.get(suffix, "jsonl")
+
+
+def _rows(name: str, source: InputSpec, before_wait: Callable[[], object]) -> Iterator[Entry]:
+    form, shown = format_of(name, source), shown_name(name)
+    if form == "xlsx":
+        from argot_cli.records.input.workbooks import workbook_rows
+
+        return workbook_rows(name, shown, source)
+    lines = read_lines(name, source.encoding, before_wait)
     if form == "jsonl":
         return json_rows(lines, shown)
     if form == "lines":

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from argot_cli.records.entry import Entry
-from argot_cli.records.input.headers import Header, column_names, find_header
+from argot_cli.records.input.headers import MOST_TITLE_LINES, Header, column_names, find_header
 from argot_cli.records.input.lines import Line
 from argot_cli.records.input.rows import unreadable
 from argot_cli.records.specs import InputSpec
 
 _NO_DELIMITER = "\x1f"
-_MOST_TITLE_LINES = 50
 
 
 class _LineBuffer:
@@ -37,7 +36,7 @@ class _LineBuffer:
 
 def table_rows(lines: Iterator[Line], source: str, spec: InputSpec, tabbed: bool) -> Iterator[Entry]:
     """One entry a row, with the header's names as fields and every value a string."""
-    top = list(islice(lines, _MOST_TITLE_LINES))
+    top = list(islice(lines, MOST_TITLE_LINES))
     header = find_header(top, source, spec)
     if header is None:
         return
@@ -47,7 +46,7 @@ def table_rows(lines: Iterator[Line], source: str, spec: InputSpec, tabbed: bool
     for taken, row, fault in _rows(
         _LineBuffer(chain(top[header.end :], lines)), header, tabbed or header.delimiter == "\t"
     ):
-        if not fault and (not "".join(row).strip() or (width > 1 and row == header.cells)):
+        if not fault and header.passes_over(row):
             continue
         if not fault and (len(row) < width or "".join(row[len(names) :]).strip()):
             fault = (
@@ -57,8 +56,7 @@ def table_rows(lines: Iterator[Line], source: str, spec: InputSpec, tabbed: bool
         if fault:
             yield unreadable(source, taken[0].number, "".join(line.content for line in taken), fault)
         else:
-            cells = zip(names, named, row, strict=False)
-            yield Entry({name: value for name, wanted, value in cells if wanted or value}, source, taken[0].number)
+            yield Entry(header.fields(names, row), source, taken[0].number)
 
 
 def _rows(buffer: _LineBuffer, header: Header, tabbed: bool) -> Iterator[tuple[list[Line], list[str], str | None]]:

@@ -4,6 +4,7 @@ import sys
 from typing import TYPE_CHECKING, NoReturn
 
 from argot_cli.records.input.lines import read_lines, stored_bytes
+from argot_cli.records.input.reader import format_of
 from argot_cli.records.printable import visible
 from argot_cli.records.specs import STDIN, InputSpec
 
@@ -45,6 +46,8 @@ class Progress:
 def expected_records(source: InputSpec) -> int | None:
     """About how many records there are, where a bar would show it and counting them is quick."""
     if not sys.stderr.isatty() or {STDIN, "/dev/stdin"} & set(source.names):
+        return None
+    if any(format_of(name, source) == "xlsx" for name in source.names):
         return None
     if not 0 < (stored_bytes(source) or 0) <= _MOST_BYTES_COUNTED:
         return None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from argot_cli.errors import ArgotError, UsageError
 from argot_cli.records.entry import Entry
-from argot_cli.records.input.reader import read_entries
+from argot_cli.records.input.reader import WORKBOOK_SUFFIXES, read_entries
 from argot_cli.records.specs import InputSpec
 from argot_cli.report.metrics.statistics import Rate, rate_of
 from argot_cli.report.outcomes import Outcome
@@ -139,11 +139,11 @@ def _scores(readings: list[_ReaderAnswers]) -> ReviewScores:
 
 
 def _read_folder(folder: Path, encoding: str) -> dict[str, _SheetRow]:
-    sheets = tuple(str(folder / sheet) for sheet in SHEETS if (folder / sheet).is_file())
+    sheets = [copies for sheet in SHEETS if (copies := _copies(folder / sheet))]
     if not sheets:
         raise UsageError(f"{folder} holds none of {', '.join(SHEETS)}")
     rows: dict[str, _SheetRow] = {}
-    for entry in (entry for sheet in sheets for entry in _entries(sheet, encoding)):
+    for entry in (entry for copies in sheets for entry in _filled_copy(copies, encoding)):
         if entry.error is not None:
             raise ArgotError(f"{entry.place}: {entry.error}")
         code = _folded(entry.text).upper()
@@ -159,6 +159,24 @@ def _read_folder(folder: Path, encoding: str) -> dict[str, _SheetRow]:
             _quality(cells.get("quality"), entry.place),
         )
     return rows
+
+
+def _copies(sheet: Path) -> list[str]:
+    paths = (sheet, *map(sheet.with_suffix, WORKBOOK_SUFFIXES))
+    return [str(path) for path in paths if path.is_file()]
+
+
+def _filled_copy(copies: list[str], encoding: str) -> list[Entry]:
+    """Excel's Save As leaves the blank CSV beside the workbook."""
+    tables = [_entries(copy, encoding) for copy in copies]
+    filled = [table for table in tables if any(entry.error or _has_answer(entry) for entry in table)]
+    if len(filled) > 1:
+        raise ArgotError(f"{filled[0][0].source} and {filled[1][0].source} both hold answers; remove one")
+    return (filled or tables)[0]
+
+
+def _has_answer(entry: Entry) -> bool:
+    return any(_folded(name) in ("readable", "label", "quality") and cell for name, cell in entry.fields.items())
 
 
 def _entries(sheet: str, encoding: str) -> list[Entry]:
