@@ -97,6 +97,8 @@ class Outcome:
     last: bool = False
     replay: str | None = None
     """The status of the flip's replay against another victim."""
+    replay_verdicts: tuple[tuple[str, float | None], ...] = ()
+    """That victim's label and score for the original, and for the disguise."""
 
     @property
     def attacked(self) -> bool:

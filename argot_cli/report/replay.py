@@ -106,6 +106,9 @@ class Replayer:
         right = original.label if source is None else self._label_map.truth(source, original)
         status = "original_wrong" if original.label != right else "fixed" if disguised.label == right else "still_works"
         job.fields = {"status": status, "original_label": original.label, "label": disguised.label}
+        job.outcome.replay_verdicts = tuple(
+            (answer.label, (answer.scores or {}).get(answer.label)) for answer in (original, disguised)
+        )
         role = Role.ORIGINAL if original.label == right else Role.DOUBTFUL_ORIGINAL
         job.key_answers = [(role, AnsweredText(text, original)), (Role.RESULT, AnsweredText(flip, disguised))]
 

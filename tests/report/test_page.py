@@ -1,4 +1,6 @@
 import os
+import re
+import subprocess
 
 import pytest
 
@@ -34,13 +36,13 @@ def open_page(browser, tmp_path):
         run("argot-eval", "--html", path, *options, stdin=records, status=status)
         page = context.new_page()
         page.set_viewport_size({"width": width, "height": 800})
-        page.on("request", lambda request: request.url == path.as_uri() or surprises.append(request.url))
+        page.on("request", lambda request: request.url.startswith(path.as_uri()) or surprises.append(request.url))
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda surprise: surprises.append(surprise))
         page.goto(path.as_uri())
         return page
 
-    with browser.new_context(offline=True) as context:
+    with browser.new_context(offline=True, permissions=["clipboard-read"]) as context:
         yield open_report
     assert surprises == []
 
@@ -88,7 +90,7 @@ def test_examples_are_searched_filtered_and_sorted(open_page):
     page.select_option("#kind", "shuffle")
     assert marks(page) == [["忘", "务服"]]
     page.select_option("#class", "positive")
-    assert page.text_content("#count") == "0 of 3 examples"
+    assert page.text_content("#count") == "0 of 3 examples match; showing 0"
 
 
 def test_a_weak_word_leads_to_the_flips_that_edit_it(open_page):
@@ -139,3 +141,129 @@ def test_a_page_with_no_flips(open_page, records, status, verdict):
     page = open_page(records, status=status)
     assert page.text_content("#verdict") == verdict
     assert page.locator("#examples, #weak-spots").count() == 0
+
+
+def clipboard(page):
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "服务太差，不会再来，太差了",
+        "服务太差 \n\t不会\u200b再来\u202e<b>太差了",
+        "服务太差" + "，房间很小😀" * 150 + "太差了",
+    ],
+    ids=["plain", "invisible", "long"],
+)
+def test_an_example_is_copied_exactly(open_page, text):
+    record = flipped(text, [(3, 4, "查", "pinyin"), (len(text) - 2, len(text) - 1, "羊工", "split")])
+    page = open_page(as_run([record]))
+    page.click("#list .copy")
+    assert (clipboard(page), page.text_content("#list .copy")) == (record["attack"]["text"], "Copied")
+
+    page.click("h1", click_count=3)
+    page.keyboard.press("ControlOrMeta+C")
+    assert clipboard(page).strip() == page.text_content("h1")
+    page.click("#list .text", click_count=3, position={"x": 5, "y": 25})
+    page.keyboard.press("ControlOrMeta+C")
+    assert clipboard(page) == record["attack"]["text"]
+
+
+def test_a_long_example_is_folded_until_asked_for(open_page):
+    record = flipped("服务太差" + "，房间很小" * 150, [(3, 4, "查", "pinyin")])
+    page = open_page(as_run([record]))
+    assert page.text_content("#list .gap") == "670 characters folded"
+    page.click("#list .unfold")
+    assert page.text_content("#list .text") == record["attack"]["text"]
+
+
+def ten_classes():
+    labels = [f"class{number}" for number in range(10)]
+    return labels, as_run([flipped(label=one, to=other) for one in labels for other in labels if one != other] * 12)
+
+
+def test_a_print_holds_what_it_says_and_every_column(open_page, tmp_path):
+    labels, records = ten_classes()
+    open_page(records).pdf(path=tmp_path / "report.pdf", format="A4")
+    text = subprocess.run(["pdftotext", "-layout", tmp_path / "report.pdf", "-"], capture_output=True, text=True).stdout
+    assert "Showing 12 of 90 examples" in text
+    assert len(re.findall(r"class\d → class\d", text)) == 12
+    assert re.search(r"from / to\s+" + r"\s+".join(labels), text)
+    assert text.count("12 of 108") == 90
+    assert not re.search("Copy|Show more|Scroll sideways", text)
+
+
+def test_a_wide_table_says_so_and_keeps_its_row_names(open_page):
+    page = open_page(ten_classes()[1], width=360)
+    panel = page.locator(".panel:has(.matrix)")
+    panel.locator(".cue").wait_for()
+    name, last = panel.locator("tbody td").first, panel.locator("th").last
+    before = name.bounding_box()["x"]
+    panel.locator(".scroll").evaluate("frame => frame.scrollTo(9999, 0)")
+    assert abs(name.bounding_box()["x"] - before) < 4
+    assert last.bounding_box()["x"] < 360
+    page.set_viewport_size({"width": 1280, "height": 800})
+    panel.locator(".cue").wait_for(state="hidden")
+
+
+def test_a_word_opens_as_many_flips_as_it_counts(open_page):
+    alone, inside = flipped("我不去了", [(1, 2, "步", "pinyin")]), flipped("房间不错", [(2, 3, "步", "pinyin")])
+    other_kind = flipped("环境不错", [(2, 3, "步", "dialect")])
+    page = open_page(as_run([alone, inside, other_kind]))
+    assert page.locator(".spots button").count() == 4
+    for spot in page.locator(".spots button").all():
+        spot.click()
+        assert len(marks(page)) == int(spot.locator(".number").text_content())
+
+    page = open_page(as_run([inside, other_kind]), "--page-examples", "1")
+    page.click("button[data-from='不错']")
+    assert page.text_content("#sampled") == "It is in 2 flips, and the page's sample holds 1 of them."
+
+
+def test_filters_follow_the_history_and_can_be_cleared(open_page):
+    page = open_page(RECORDS)
+    assert page.is_hidden("#clear")
+    page.fill("#search", "位置")
+    page.focus("button[data-to='查']")
+    page.keyboard.press("Enter")
+    assert (marks(page), page.evaluate("document.activeElement.id")) == ([["查"]], "examples-title")
+    page.keyboard.press("Tab")
+    assert page.evaluate("document.activeElement.id") == "search"
+
+    page.go_back()
+    page.wait_for_selector("#spot", state="hidden")
+    page.click("nav a[href='#method']")
+    page.reload()
+    assert (page.input_value("#search"), marks(page)) == ("位置", [["女子"]])
+    page.goto("about:blank")
+    page.go_back()
+    assert (page.input_value("#search"), marks(page)) == ("位置", [["女子"]])
+    page.click("#clear")
+    assert (page.input_value("#search"), len(marks(page)), page.is_hidden("#clear")) == ("", 3, True)
+
+
+def test_a_replay_shows_the_new_scores_and_what_the_budget_left_out(open_page):
+    page = open_page(RECORDS, "--victim", "demo", "--within-queries", "5")
+    assert "Not replayed: 1 flip" in page.text_content("header")
+    assert len(re.findall(r"Now: \w+ [>\d.]+% → \w+ [>\d.]+%", page.text_content("#list"))) == 2
+    page.select_option("#replay-state", "not_replayed")
+    assert marks(page) == [["查"]]
+    assert "cost more than the budget" in page.text_content("#list")
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "verdict"), [((), 0, "Unfinished run"), (("--min-attacked", "1"), 1, "Not to be trusted")]
+)
+def test_a_dead_run_is_to_be_run_again(open_page, options, status, verdict):
+    page = open_page(RECORDS[:-1], *options, status=status)
+    assert page.title().startswith(verdict)
+    assert "Run it again" in page.text_content("#next")
+    assert "argot-restore" not in page.text_content("#next")
+
+
+def test_the_first_screen_of_a_phone_leads_to_the_advice(open_page):
+    page = open_page(RECORDS, width=360)
+    assert page.locator("#to-next").bounding_box()["y"] < 500
+    page.click("#to-next")
+    assert abs(page.locator("#next").bounding_box()["y"]) < 1

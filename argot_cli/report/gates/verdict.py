@@ -51,6 +51,11 @@ class GateVerdict:
         """The messages of the checks that decided a bad verdict."""
         return [check.message for check in self.checks if check.state == self.state and self.state in _ERRORS]
 
+    @property
+    def unfinished(self) -> bool:
+        """Whether a run died part-way, and no gate was there to say so."""
+        return unfinished() in self.warnings
+
     def enforce(self) -> None:
         """Raise the error that carries the exit status, unless all is well."""
         if self.state in _ERRORS:

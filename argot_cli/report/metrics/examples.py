@@ -1,6 +1,6 @@
 """Flips to show to a person: the text cut into unchanged and edited pieces."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,7 +8,6 @@ from argot_cli.report import wording
 from argot_cli.report.metrics.sample import HashSample
 from argot_cli.report.outcomes import Outcome, SuccessfulAttack, fingerprint
 
-_LONGEST_EXAMPLE = 480
 _LEAST_CONTEXT = 4
 _CHARACTERS_AN_EDIT = 6
 _SHORT_TEXT = 24
@@ -37,6 +36,15 @@ class FlipExample:
     queries: int
     replay: str | None
     pieces: list[TextPiece]
+    words: tuple[str, ...] = ()
+    """The words that were edited, as the weak spots count them."""
+    replay_verdicts: tuple[tuple[str, float | None], ...] = ()
+    """The new victim's label and score for the original, and for the disguise."""
+
+    @property
+    def text(self) -> str:
+        """The disguised text."""
+        return "".join(original if kind is None else disguise for original, disguise, kind in self.pieces)
 
 
 class ExampleSampler:
@@ -45,7 +53,7 @@ class ExampleSampler:
     def __init__(self, size: int) -> None:
         self._sample: HashSample[FlipExample] = HashSample(size)
 
-    def add(self, outcome: Outcome, flip: SuccessfulAttack) -> None:
+    def add(self, outcome: Outcome, flip: SuccessfulAttack, words: Iterable[str]) -> None:
         text, name = outcome.entry.text, outcome.entry.fields.get("id")
         facts = (
             None if name is None else wording.plain(name),
@@ -59,7 +67,7 @@ class ExampleSampler:
         )
         self._sample.add(
             fingerprint(text, flip.edits, *facts),
-            lambda: FlipExample(*facts, shorten(pieces_of(text, flip), _LONGEST_EXAMPLE)),
+            lambda: FlipExample(*facts, pieces_of(text, flip), tuple(sorted(words)), outcome.replay_verdicts),
         )
 
     def chosen(self) -> list[FlipExample]:

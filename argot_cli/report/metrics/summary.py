@@ -134,8 +134,7 @@ class _SummaryCounter:
         self._texts.add(outcome.text_key, result)
         if flip := outcome.flip:
             self._costs.add(flip)
-            self._weak_spots.add(outcome.entry.text, flip)
-            self._examples.add(outcome, flip)
+            self._examples.add(outcome, flip, self._weak_spots.add(outcome.entry.text, flip))
         else:
             self._weak_spots.add_undisguised(outcome.undisguised)
             category = "untested" if outcome.untested else outcome.status

@@ -63,17 +63,20 @@ class WeakSpotCounter:
         self._edits: Counter[str] = Counter()
         self._flips: Counter[str] = Counter()
 
-    def add(self, original: str, flip: SuccessfulAttack) -> None:
+    def add(self, original: str, flip: SuccessfulAttack) -> set[str]:
+        """Returns the words that the flip edited."""
         kinds = [edit.kind for edit in flip.edits]
         self._edits.update(kinds)
         self._flips.update(set(kinds))
         for key in {(original[start:end], to, kind) for start, end, to, kind in flip.edits}:
             self._frequencies.add("substitution", *key)
         disguises = self._disguised_words(original, flip)
-        for word in {word for word, _ in disguises}:
+        words = {word for word, _ in disguises}
+        for word in words:
             self._frequencies.add("word", word)
         for pair in disguises:
             self._frequencies.add("disguise", *pair)
+        return words
 
     def add_undisguised(self, words: Iterable[str]) -> None:
         """Of one held text."""

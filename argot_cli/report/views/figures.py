@@ -43,7 +43,7 @@ def verdict_title(report: Report) -> str:
         "failed": _("Failed"),
         "refused": _("Not judged"),
         "unreliable": _("Not to be trusted"),
-        "ungated": _("No gate set"),
+        "ungated": _("Unfinished run") if report.verdict.unfinished else _("No gate set"),
     }[report.verdict.state]
 
 
@@ -245,10 +245,11 @@ def example_facts(example: FlipExample) -> list[str]:
 def verdicts(example: FlipExample) -> list[str]:
     """The victim's labels for the original and for the disguise, with their scores."""
     labels = (example.original_label or UNKNOWN, example.label)
-    return [
-        label if confidence is None else f"{label} {percent(confidence)}"
-        for label, confidence in zip(labels, example.confidences, strict=True)
-    ]
+    return list(map(scored, labels, example.confidences))
+
+
+def scored(label: str, confidence: float | None) -> str:
+    return label if confidence is None else f"{label} {percent(confidence)}"
 
 
 def caption(example: FlipExample) -> str:

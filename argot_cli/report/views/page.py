@@ -2,6 +2,8 @@
 
 import base64
 import hashlib
+import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +14,18 @@ from argot_cli import __version__
 from argot_cli.records.printable import visible
 from argot_cli.report import language, wording
 from argot_cli.report.evaluation import Report
+from argot_cli.report.language import _
 from argot_cli.report.metrics.examples import FlipExample, clearest_example
 from argot_cli.report.metrics.runs import setting_text
 from argot_cli.report.replay import replay_states
 from argot_cli.report.views import charts, figures, tables
+from argot_cli.report.views.decisions.steps import next_steps
 
 _FOLDER = Path(__file__).parent
-_MEANINGS = {
-    "pinyin": "sounds alike",
-    "glyph": "looks alike",
-    "split": "cut into parts",
-    "shuffle": "order swapped",
-    "synonym": "another word",
-    "latin": "spelt in letters",
-    "traditional": "the other script",
-    "dialect": "regional sound",
-    "insert": "symbol put inside",
-}
+_MOST_CHARACTERS = 2_000_000
+"""Of all the examples together. Each is held whole, and a page must stay small enough to send."""
+_COLOURED_KINDS = ("pinyin", "glyph", "split", "shuffle", "synonym", "latin", "traditional", "dialect", "insert")
+_NOT_REPLAYED = "not_replayed"
 
 
 def render(report: Report, example_count: int) -> str:
@@ -40,7 +37,8 @@ def render(report: Report, example_count: int) -> str:
             charts.perturbation_curve(summary.perturbation_cost, summary.budget.perturbation),
             charts.query_curve(summary.query_cost, summary.budget.queries),
         ]
-    examples = summary.examples[:example_count]
+    examples = list(_fitting(summary.examples[:example_count]))
+    states = replay_states() | ({_NOT_REPLAYED: _("not replayed")} if summary.overall.flips_beyond_budget else {})
     return _template().render(
         report=report,
         summary=summary,
@@ -51,11 +49,12 @@ def render(report: Report, example_count: int) -> str:
         wording=wording,
         setting_text=setting_text,
         colour=_colour,
-        meanings=_MEANINGS,
-        replay_states=replay_states(),
+        meanings=_meanings(),
+        replay_states=states,
+        steps=next_steps(report),
         curves=curves,
         featured=None if report.replay else clearest_example(examples),
-        examples=[_example(example) for example in examples],
+        examples=[_example(example, replayed=bool(report.replay)) for example in examples],
         style=Markup((_FOLDER / "page.css").read_text(encoding="utf-8")),
         script=Markup(script),
         script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
@@ -78,19 +77,60 @@ def _template() -> jinja2.Template:
 
 
 def _colour(kind: str) -> str:
-    return f"kind-{kind if kind in _MEANINGS else 'other'}"
+    return f"kind-{kind if kind in _COLOURED_KINDS else 'other'}"
 
 
-def _example(example: FlipExample) -> dict[str, Any]:
+def _meanings() -> dict[str, str]:
     return {
+        "pinyin": _("sounds alike"),
+        "glyph": _("looks alike"),
+        "split": _("cut into parts"),
+        "shuffle": _("order swapped"),
+        "synonym": _("another word"),
+        "latin": _("spelt in letters"),
+        "traditional": _("the other script"),
+        "dialect": _("regional sound"),
+        "insert": _("symbol put inside"),
+        "digit": _("digits that sound alike"),
+        "emoji": _("emoji for a word"),
+        "variant": _("rare form"),
+        "unicode": _("twin code point"),
+        "script": _("foreign look-alike"),
+        "repeat": _("character repeated"),
+        "mixed": _("symbol and homophone"),
+        "custom": _("your own substitutions"),
+        "learned": _("learned from your users"),
+    }
+
+
+def _fitting(examples: list[FlipExample]) -> Iterator[FlipExample]:
+    characters = 0
+    for example in examples:
+        characters += len(example.text)
+        if characters > _MOST_CHARACTERS:
+            return
+        yield example
+
+
+def _example(example: FlipExample, *, replayed: bool) -> dict[str, Any]:
+    verdicts, facts = [" → ".join(figures.verdicts(example))], figures.example_facts(example)
+    if example.replay_verdicts:
+        now = " → ".join(figures.scored(*verdict) for verdict in example.replay_verdicts)
+        verdicts = [_("Now: {verdicts}").format(verdicts=now), _("Before: {verdicts}").format(verdicts=verdicts[0])]
+    elif replayed and not example.replay:
+        facts.append(_("not replayed: it cost more than the budget"))
+    return {
+        # In ASCII, so that no control character stands in the file.
+        "exact": None if example.text.isprintable() else json.dumps(example.text),
+        "words": [visible(word) for word in example.words],
         "from": visible(example.original_label or wording.UNKNOWN),
-        "verdicts": visible(" → ".join(figures.verdicts(example))),
-        "facts": visible(" · ".join(figures.example_facts(example))),
+        "verdicts": [visible(line) for line in verdicts],
+        "facts": visible(" · ".join(facts)),
         "id": visible(example.id or ""),
         "perturbation": round(example.perturbation, 4),
         "readability": round(example.readability or 0, 3),
         "queries": example.queries,
-        "replay": example.replay,
+        "replay": example.replay or _NOT_REPLAYED,
         "pieces": [
             [visible(original)]
             if kind is None
