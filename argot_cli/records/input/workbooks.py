@@ -50,7 +50,7 @@ def _content(name: str, source: str) -> io.BytesIO:
     with io.BufferedReader(open_input(name)) as file:
         content = io.BytesIO(file.read(MAX_WORKBOOK + 1))
     size = content.getbuffer().nbytes
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(content) as archive:
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(content) as archive:
         size = max(size, sum(part.file_size for part in archive.infolist()))
     if size > MAX_WORKBOOK:
         raise UsageError(f"{source}: a workbook may unpack to {MAX_WORKBOOK // 10**6} MB at most: save it as CSV")
