@@ -15,6 +15,16 @@ def scan(flips=40, misses=0, queries=20, edits=TWO_EDITS, size=100, **settings):
     return as_run(records + [held()] * (size - len(records)), **settings)
 
 
+def distinct(records):
+    """Copies of one text count once where texts are paired."""
+
+    def with_first(record, character):
+        texts = {key: character + text[1:] for key, text in record["attack"].items() if key == "text"}
+        return marked(record, **texts) | {"text": character + record["text"][1:]}
+
+    return [with_first(record, chr(0x4E00 + number)) for number, record in enumerate(records)]
+
+
 @pytest.fixture
 def baseline(tmp_path):
     def save(records, *options):
@@ -79,7 +89,7 @@ def test_single_edits_never_give_a_wrong_verdict_against_the_first_format(tmp_pa
 def test_short_texts_that_one_edit_now_flips_are_a_regression(baseline):
     budget = ("--within-perturbation", "0.1")
     splits = scan(edits=[(9, 10, "羊工", "split")])
-    line = run(*COMPARE, baseline(scan(), *budget), *budget, stdin=splits, status=3).stderr
+    line = run(*COMPARE, baseline(distinct(scan()), *budget), *budget, stdin=distinct(splits), status=3).stderr
     assert "success within 10% perturbation: 0.0% in the baseline, 40.0% now" in line
     assert "success within one edit" in line
 
@@ -103,7 +113,7 @@ def test_significance_and_tolerance():
 
 def test_without_labels_a_model_that_flags_less_fails(baseline):
     def unlabelled(flagged):
-        return as_run([held(label=None)] * flagged + [skipped(label=None)] * (100 - flagged))
+        return distinct(as_run([held(label=None)] * flagged + [skipped(label=None)] * (100 - flagged)))
 
     line = run("argot-eval", "--baseline", baseline(unlabelled(60)), stdin=unlabelled(20), status=3).stderr
     assert "the share of records attacked: 60.0% in the baseline, 20.0% now" in line

@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 from tests.commands import run
-from tests.report.records import HOSTILE, as_run, flipped, held, hostile_run, varied
+from tests.report.records import HOSTILE, as_run, flipped, held, hostile_run, marked, save, varied
+from tests.report.scans import NEW, OLD, scan
 from tools.report.browser import MISSING, chromium, find_chromium
 
 pytestmark = pytest.mark.skipif(not find_chromium() and os.environ.get("CI") != "true", reason=MISSING)
@@ -267,3 +268,31 @@ def test_the_first_screen_of_a_phone_leads_to_the_advice(open_page):
     assert page.locator("#to-next").bounding_box()["y"] < 500
     page.click("#to-next")
     assert abs(page.locator("#next").bounding_box()["y"]) < 1
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_a_comparison_overlays_its_curves_and_lists_the_changed_texts(open_page, tmp_path, width):
+    page = open_page(NEW, "--compare", save(tmp_path / "old.jsonl", OLD), width=width)
+    assert page.inner_text("h1").startswith("The new model is better")
+    for plot in page.locator("#comparison .plot").all():
+        earlier, later = (line.bounding_box() for line in plot.locator("polyline").all())
+        assert earlier["y"] < later["y"] - 100
+    assert page.locator("#comparison .plot").count() == 2
+    assert page.get_by_role("region", name="Texts that were fixed").locator("tbody tr").count() == 36
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_trend_draws_only_the_runs_that_can_be_compared(open_page):
+    nights = [scan("fh" * day, date=f"2027-01-0{day}", max_queries=50 if day == 2 else 200) for day in (1, 2, 3)]
+    page = open_page([record for night in nights for record in night], "--trend")
+    dots = page.locator("#runs .plot").last.locator(".dot").all()
+    assert [dot.get_attribute("data-text") for dot in dots] == ["2027-01-01: 50.0%", "2027-01-03: 50.0%"]
+    assert page.locator("#runs tbody tr").count() == 3
+
+
+def test_hostile_text_stays_text_in_a_comparison(open_page, tmp_path):
+    old = as_run([held(record["text"], record["label"]) for record in hostile_run()[::3]])
+    new = as_run([marked(record, run_name=HOSTILE[0], kind=HOSTILE[0]) for record in hostile_run()[::3]])
+    page = open_page(new, "--compare", save(tmp_path / "old.jsonl", old))
+    assert HOSTILE[0] in page.inner_text("#comparison")
+    assert page.locator("img").count() == 0

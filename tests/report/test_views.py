@@ -30,7 +30,7 @@ def test_the_summary_aligns_chinese_and_marks_edits():
     widths = {sum(1 + (unicodedata.east_asian_width(character) == "W") for character in row) for row in rows}
     assert (len(rows), len(widths)) == (4, 1)
     assert "房间很小而且服务太[差→查]" in summary
-    assert re.search(r"Success +50.0% +1 of 2 attacked", summary)
+    assert re.search("Attack success +50.0% +1 of 2 attacked", summary)
     assert "\x1b" not in summary
 
 

@@ -60,7 +60,7 @@ class MeasureCounter:
     """Running sums, from which Measures are computed."""
 
     def __init__(self) -> None:
-        self._answers: Counter[tuple[bool | None, ...]] = Counter()
+        self._answers: Counter[tuple[int | None, ...]] = Counter()
         self._originals: set[int] = set()
         """Of given disguises. Several of one original are not independent, and must not narrow the intervals."""
         self._given_disguises = 0

@@ -38,7 +38,7 @@ def render(report: Report) -> str:
         "warnings": verdict.warnings,
         "comparisons": verdict.comparisons,
         "compared": report.compared and _compared(report.compared),
-        "advice": list(kinds.advice(summary)),
+        "advice": kinds.advice(summary),
         "replay": report.replay,
         "review": report.review,
         "kinds": summary.kinds,

@@ -34,7 +34,7 @@ def _blocks(report: Report, example_count: int) -> Iterator[str]:
     yield from map(_text, figures.notes(report))
     for table in leading_tables(report, example_count):
         yield from _titled(table)
-    if advice := list(kinds.advice(summary)):
+    if advice := kinds.advice(summary):
         yield "#### " + _("What to do")
         yield "\n".join(f"- {_text(sentence)}" for sentence in advice)
     if report.replay:

@@ -19,11 +19,13 @@ from argot_cli.report.metrics.examples import FlipExample, clearest_example
 from argot_cli.report.metrics.runs import setting_text
 from argot_cli.report.replay import replay_states
 from argot_cli.report.views import charts, figures, tables
+from argot_cli.report.views.decisions import comparison, moderation, runs
 from argot_cli.report.views.decisions.steps import next_steps
 
 _FOLDER = Path(__file__).parent
 _MOST_CHARACTERS = 2_000_000
 """Of all the examples together. Each is held whole, and a page must stay small enough to send."""
+_MOST_CHANGED_TEXTS = 100
 _COLOURED_KINDS = ("pinyin", "glyph", "split", "shuffle", "synonym", "latin", "traditional", "dialect", "insert")
 _NOT_REPLAYED = "not_replayed"
 
@@ -31,12 +33,6 @@ _NOT_REPLAYED = "not_replayed"
 def render(report: Report, example_count: int) -> str:
     summary = report.summary
     script = (_FOLDER / "page.js").read_text(encoding="utf-8")
-    curves = []
-    if summary.overall.attacked:
-        curves = [
-            charts.perturbation_curve(summary.perturbation_cost, summary.budget.perturbation),
-            charts.query_curve(summary.query_cost, summary.budget.queries),
-        ]
     examples = list(_fitting(summary.examples[:example_count]))
     states = replay_states() | ({_NOT_REPLAYED: _("not replayed")} if summary.overall.flips_beyond_budget else {})
     return _template().render(
@@ -52,8 +48,13 @@ def render(report: Report, example_count: int) -> str:
         meanings=_meanings(),
         replay_states=states,
         steps=next_steps(report),
-        curves=curves,
-        featured=None if report.replay else clearest_example(examples),
+        curves=charts.curves(summary, report.compared.earlier if report.compared else None),
+        trends=charts.trends(summary),
+        comparison=comparison,
+        changed_count=min(example_count, _MOST_CHANGED_TEXTS),
+        run_table=runs.table(summary),
+        verdict_table=moderation.verdict_changes(summary),
+        featured=None if report.replay or report.compared or summary.rival_runs else clearest_example(examples),
         examples=[_example(example, replayed=bool(report.replay)) for example in examples],
         style=Markup((_FOLDER / "page.css").read_text(encoding="utf-8")),
         script=Markup(script),
@@ -99,6 +100,7 @@ def _meanings() -> dict[str, str]:
         "repeat": _("character repeated"),
         "mixed": _("symbol and homophone"),
         "custom": _("your own substitutions"),
+        "given": _("came with the record"),
         "learned": _("learned from your users"),
     }
 

@@ -47,7 +47,7 @@ def _sections(report: Report, example_count: int) -> Iterator[list[str]]:
     if notes := list(map(visible, figures.notes(report))):
         yield notes
     yield from map(_table, leading_tables(report, example_count))
-    if advice := list(kinds.advice(summary)):
+    if advice := kinds.advice(summary):
         yield [_bold(_("What to do")), *(f"  {visible(sentence)}" for sentence in advice)]
     if report.replay:
         title = _("Replay against {victim}").format(victim=report.replay.victim)

@@ -92,20 +92,21 @@ def state(name: TextState) -> str:
 def tables(compared: BeforeAndAfter, summary: Summary, example_count: int) -> Iterator[TextTable]:
     yield differences(compared)
     yield changes(compared)
-    yield _listed(_("Texts that broke, at random"), compared.texts.broke[:example_count])
-    yield _listed(_("Texts that were fixed, at random"), compared.texts.fixed[:example_count])
+    yield from changed_texts(compared, example_count)
     if summary.run_info.searched and summary.overall.attacked:
         yield curves(summary, compared.earlier)
 
 
-def _listed(title: str, texts: list[ChangedText]) -> TextTable:
-    rows = [
-        [
-            text.label or wording.UNKNOWN,
-            state(text.before),
-            state(text.after),
-            marked(shorten(text.pieces, _LONGEST_TEXT)),
-        ]
-        for text in texts
-    ]
-    return TextTable(title, [_("class"), _("before"), _("after"), _("text")], rows, "<<<<")
+def changed_texts(compared: BeforeAndAfter, count: int) -> Iterator[TextTable]:
+    header = [_("class"), _("before"), _("after"), _("text")]
+    for title, texts in (
+        (_("Texts that broke: {shown:,} of {total:,}"), compared.texts.broke),
+        (_("Texts that were fixed: {shown:,} of {total:,}"), compared.texts.fixed),
+    ):
+        rows = list(map(_row, texts[:count]))
+        yield TextTable(title.format(shown=len(rows), total=len(texts)), header, rows, "<<<<")
+
+
+def _row(text: ChangedText) -> list[str]:
+    shown = marked(shorten(text.pieces, _LONGEST_TEXT))
+    return [text.label or wording.UNKNOWN, state(text.before), state(text.after), shown]

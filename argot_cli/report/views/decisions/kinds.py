@@ -38,7 +38,7 @@ def worst_kind_sentence(summary: Summary) -> str | None:
     )
 
 
-def advice(summary: Summary) -> Iterator[str]:
+def where_to_begin(summary: Summary) -> Iterator[str]:
     if (worst := _worst_kind(summary)) is None:
         return
     rates = {name: kind.success_within_budget for name, kind in summary.breakdown.by_kind.items()}
@@ -50,12 +50,27 @@ def advice(summary: Summary) -> Iterator[str]:
     if close := [name for name, other in rates.items() if other.interval and other.interval[1] >= least]:
         message = _("Its interval overlaps that of {kinds}. Scan more texts, or fewer --kinds, to tell them apart.")
         yield message.format(kinds=", ".join(close))
-    if worst == "synonym":
-        yield _("A synonym is correct Chinese, so no filter can undo it: the model or the word list must know it.")
+
+
+def defences(summary: Summary) -> Iterator[tuple[str, str]]:
+    """Each with its title. A command stands between backticks."""
+    if _worst_kind(summary) == "synonym":
+        text = _("A synonym is correct Chinese, so no filter can undo it. The model or the word list must know it.")
+        yield _("Teach it the synonyms"), text
     else:
-        yield _(
-            "Put argot-restore in front of the model, with your own words in --terms and what argot-learn found in "
-            "--learned. To see what that gains, scan again with --restore and give this scan to --compare."
+        text = _(
+            "Put `argot-restore` in front of the model, with your own words in `--terms` and what `argot-learn` found "
+            "in `--learned`. To see what that gains, scan again with `--restore` and give this scan to `--compare`."
         )
-    yield _("To harden the model itself, use argot-train --adversarial; add --base hf:MODEL for a pretrained one.")
-    yield _("If the victim is a list of blocked words, follow docs/blocklists.md.")
+        yield _("Undo disguises"), text
+    text = _(
+        "`argot-train --adversarial` hardens the model itself; add `--base hf:MODEL` for a pretrained one. "
+        "For a list of blocked words, follow `docs/blocklists.md`."
+    )
+    yield _("Train on them"), text
+
+
+def advice(summary: Summary) -> list[str]:
+    """As plain sentences. There are none unless a worst kind is known."""
+    beginning = list(where_to_begin(summary))
+    return beginning and [*beginning, *(defence[1].replace("`", "") for defence in defences(summary))]

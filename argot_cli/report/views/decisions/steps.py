@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from argot_cli.report.evaluation import Report
 from argot_cli.report.language import _
+from argot_cli.report.metrics.summary import Summary
+from argot_cli.report.views.decisions import kinds
 
 
 class NextSteps(NamedTuple):
@@ -15,7 +17,7 @@ class NextSteps(NamedTuple):
 def next_steps(report: Report) -> NextSteps | None:
     if report.verdict.state == "unreliable" or report.verdict.unfinished:
         return _run_again()
-    return _harden() if report.summary.overall.successes else None
+    return _harden(report.summary) if report.summary.overall.successes else None
 
 
 def _run_again() -> NextSteps:
@@ -31,21 +33,12 @@ def _run_again() -> NextSteps:
     )
 
 
-def _harden() -> NextSteps:
+def _harden(summary: Summary) -> NextSteps:
     return NextSteps(
-        _("Blocking single disguises only moves the attack to others. Harden the model, then measure again."),
+        " ".join(kinds.where_to_begin(summary))
+        or _("Blocking single disguises only moves the attack to others. Harden the model, then measure again."),
         [
-            (
-                _("Undo disguises"),
-                _("Put `argot-restore` in front of the model. `argot-attack --restore` shows what that gains."),
-            ),
-            (
-                _("Train on them"),
-                _(
-                    "`argot-perturb --variants` writes labelled data. "
-                    "`argot-eval --victim` shows which flips the new model fixes."
-                ),
-            ),
+            *kinds.defences(summary),
             (
                 _("Keep the gain"),
                 _("Attack afresh, save `argot-eval --json`, and gate each release on it with `--baseline`."),
