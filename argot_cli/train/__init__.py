@@ -1,14 +1,15 @@
-"""Training classifiers, plain or hardened. Needs PyTorch, the extra `train`."""
+"""Training classifiers, plain or hardened. Needs PyTorch."""
 
 from importlib.util import find_spec
 
 from argot_cli.errors import UsageError
 
 
-def require_extra() -> None:
-    missing = [package for package in ("torch", "onnx") if find_spec(package) is None]
+def require_extra(fine_tuning: bool) -> None:
+    extra, writer = ("huggingface", "transformers") if fine_tuning else ("train", "onnx")
+    missing = [package for package in ("torch", writer) if find_spec(package) is None]
     if missing:
         raise UsageError(
-            f"training needs {' and '.join(missing)}: install Argot with its extra `train` "
-            "(in a checkout, pip install '.[train]')"
+            f"training needs {' and '.join(missing)}: install Argot with its extra `{extra}` "
+            f"(in a checkout, pip install '.[{extra}]')"
         )

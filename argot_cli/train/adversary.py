@@ -1,6 +1,6 @@
 """The opponents in adversarial training. Each disguises a batch afresh, with edits that argot-attack could make."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Protocol
 
@@ -15,10 +15,9 @@ from argot_cli.constraints.readability.combined import efforts, most_effort
 from argot_cli.language.edits import apply_edits
 from argot_cli.language.segmentation import load_segmenter
 from argot_cli.search.variants import VariantMaker
-from argot_cli.train.network import Embedding
+from argot_cli.train.learner import UNREAD, Learner
 from argot_cli.train.recipe import Recipe
 from argot_cli.transformations.proposals import ROW, Proposals
-from argot_cli.victims.local.model_folder import Encoder
 
 _EDIT = np.dtype([("start", "u4"), ("proposal", "u4"), ("effort", "f2")])
 """Small enough that the edits of a whole corpus stay in memory."""
@@ -33,8 +32,8 @@ _ROWS_AT_ONCE = 2048
 
 
 class Adversary(Protocol):
-    def disguise(self, batch: Sequence[int], ids: Tensor, gradient: Tensor) -> list[str]:
-        """The texts with these indices, given their padded ids and the gradient away from their verdicts."""
+    def disguise(self, batch: Sequence[int], gradient: Callable[[], Tensor]) -> list[str]:
+        """The texts with these indices. `gradient` gives, for each token's vector, the way to leave the verdict."""
 
 
 class Variants:
@@ -46,7 +45,7 @@ class Variants:
         seeds = count(recipe.seed << 32)
         self._makers = (VariantMaker(perturber, segmenter, 1, recipe.adversarial_rate, seed) for seed in seeds)
 
-    def disguise(self, batch: Sequence[int], ids: Tensor, gradient: Tensor) -> list[str]:
+    def disguise(self, batch: Sequence[int], gradient: Callable[[], Tensor]) -> list[str]:
         maker, texts = next(self._makers), [self._texts[index] for index in batch]
         varied = maker.vary([maker.prepare(text, {}) for text in texts])
         return [apply_edits(text, edits) for text, (edits,) in zip(texts, varied, strict=True)]
@@ -60,29 +59,24 @@ class Attacks:
     leaves nothing to learn from, such as an initial for a character, and the others would never be practised.
     """
 
-    def __init__(
-        self, texts: Sequence[str], perturber: Perturber, recipe: Recipe, encoder: Encoder, embedding: Embedding
-    ) -> None:
+    def __init__(self, texts: Sequence[str], perturber: Perturber, recipe: Recipe, learner: Learner) -> None:
         self._texts, self._perturber, self._segmenter = texts, perturber, load_segmenter()
         self._rate = recipe.adversarial_rate
         self._random = np.random.default_rng(recipe.seed)
-        self._encoder = encoder
-        self._embedding = embedding
+        self._learner = learner
         self._edits, self._proposals = _list_edits(texts, perturber)
         substitutes, self._substitute_of = np.unique(np.array(self._proposals.to, object), return_inverse=True)
-        # Each substitute's first and last token. The empty text gives the array its shape if there is no substitute.
-        ends = np.stack([encoder(substitute)[[0, -1]] for substitute in [*substitutes, ""]])
-        self._ends = torch.from_numpy(ends).to(recipe.device)
+        self._ends = _end_tokens(substitutes.tolist(), learner)
 
-    def disguise(self, batch: Sequence[int], ids: Tensor, gradient: Tensor) -> list[str]:
-        edits = [self._sample(self._edits[index]) for index in batch]
-        places = np.concatenate(
-            [self._places(self._texts[index], edits[row]) + row * ids.shape[1] for row, index in enumerate(batch)]
-        )
+    def disguise(self, batch: Sequence[int], gradient: Callable[[], Tensor]) -> list[str]:
+        texts = [self._texts[index] for index in batch]
+        ids = self._learner.ids(texts)
+        edits, own_places = zip(*map(self._sample, batch, self._learner.token_places(texts)), strict=True)
+        places = np.concatenate([own + row * ids.shape[1] for row, own in enumerate(own_places)])
         substitutes = self._substitute_of[np.concatenate(edits)["proposal"]]
-        gains = self._gains(ids, gradient, ids.new_tensor(places), ids.new_tensor(substitutes))
+        gains = self._gains(ids, gradient(), ids.new_tensor(places), ids.new_tensor(substitutes))
         by_text = np.split(gains.cpu().numpy(), np.cumsum(list(map(len, edits[:-1])), dtype=np.intp))
-        passage = self._perturber.passage([SegmentedText(self._segmenter(self._texts[index])) for index in batch])
+        passage = self._perturber.passage([SegmentedText(self._segmenter(text)) for text in texts])
         budgets = np.maximum(passage.lengths * self._rate, 1).astype(np.intp)
         best = list(map(self._best, edits, by_text, budgets.tolist(), passage.lengths.tolist()))
         starts = np.concatenate([own["start"] + offset for own, offset in zip(best, passage.starts, strict=True)])
@@ -92,16 +86,13 @@ class Attacks:
             disguised[number] = apply_edits(disguised[number], chosen)
         return disguised
 
-    def _sample(self, edits: NDArray[np.void]) -> NDArray[np.void]:
-        return edits[self._random.random(len(edits)) < _SAMPLED_SHARE]
-
-    def _places(self, text: str, edits: NDArray[np.void]) -> NDArray[np.intp]:
-        """For each edit of a text, the first and the last token that it changes."""
-        lengths = list(map(len, self._encoder.tokens(text)))
-        token_at = np.arange(len(lengths)).repeat(lengths)
+    def _sample(self, index: int, token_at: NDArray[np.intp]) -> tuple[NDArray[np.void], NDArray[np.intp]]:
+        """Some of the text's edits that the model would see, and the first and the last token that each changes."""
+        edits = self._edits[index][self._random.random(len(self._edits[index])) < _SAMPLED_SHARE]
         last = edits["start"] + self._proposals.rows["width"][edits["proposal"]] - 1
-        places: NDArray[np.intp] = token_at[np.stack([edits["start"], last], 1)]
-        return places
+        places = token_at[np.stack([edits["start"], last], 1)]
+        seen = places[:, 1] != UNREAD
+        return edits[seen], places[seen]
 
     def _best(self, edits: NDArray[np.void], gains: NDArray[np.float32], budget: int, length: int) -> NDArray[np.void]:
         """Best first, by their gain over the share that they take of the text's budget and of its reader's effort."""
@@ -118,9 +109,9 @@ class Attacks:
         If both ends are one token, as in 店 to *店, it becomes the mean of the two.
         """
         gradient = gradient.flatten(0, 1)
-        before = (gradient * self._embedding.look_up(ids).flatten(0, 1)).sum(1)
+        before = (gradient * self._learner.look_up(ids).flatten(0, 1)).sum(1)
         used, which = torch.unique(substitutes, return_inverse=True)
-        brought = self._embedding.look_up(self._ends[used])
+        brought = self._learner.look_up(self._ends[used])
         first, last = (_products(gradient, at, brought[:, end], which) - before[at] for end, at in enumerate(places.T))
         return (first + last) / (1 + (places[:, 0] == places[:, 1]))
 
@@ -129,6 +120,15 @@ def _products(ones: Tensor, one_rows: Tensor, others: Tensor, other_rows: Tensor
     """The dot product of each pair of rows."""
     parts = zip(torch.split(one_rows, _ROWS_AT_ONCE), torch.split(other_rows, _ROWS_AT_ONCE), strict=True)
     return torch.cat([ones.index_select(0, one).mul_(others.index_select(0, other)).sum(1) for one, other in parts])
+
+
+def _end_tokens(substitutes: Sequence[str], learner: Learner) -> Tensor:
+    """The ids of each substitute's first and last token."""
+    # One more gives the tensor its shape if there is no substitute.
+    texts = [*substitutes, "a"]
+    ids = learner.ids(texts)
+    places = np.array([(read[0], read.max()) for read in learner.token_places(texts)])
+    return ids[ids.new_tensor(np.arange(len(texts))[:, None]), ids.new_tensor(places)]
 
 
 def _list_edits(texts: Sequence[str], perturber: Perturber) -> tuple[list[NDArray[np.void]], Proposals]:

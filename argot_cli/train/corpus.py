@@ -1,7 +1,7 @@
 """The labelled texts that a model is trained on."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from argot_cli.errors import ArgotError
@@ -21,7 +21,7 @@ class LabelledText(NamedTuple):
     """The text that this one disguises, or this one itself."""
 
 
-def read_examples(source: InputSpec) -> list[LabelledText]:
+def read_examples(source: InputSpec, translate: Callable[[str], str]) -> list[LabelledText]:
     """All of the records or none: a model that quietly missed part of its data would look like any other."""
     examples: list[LabelledText] = []
     faults, total = Faults(), 0
@@ -30,7 +30,7 @@ def read_examples(source: InputSpec) -> list[LabelledText]:
         if entry.error or entry.label is None:
             faults.report(entry.place, entry.error or "no label; --label-field names the field that holds it")
         else:
-            examples += _examples_in(entry, entry.label)
+            examples += _examples_in(entry, translate(entry.label))
     faults.finish(total)
     labels = labels_of(examples)
     if len(labels) < 2:

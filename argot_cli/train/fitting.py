@@ -9,14 +9,10 @@ from tqdm import tqdm
 
 from argot_cli.errors import ArgotError
 from argot_cli.train.loss import Objective
-from argot_cli.train.recipe import EPOCHS, FEWEST_STEPS, Recipe
+from argot_cli.train.recipe import Schedule
 
 WARM_UP = 0.1
 LENGTH_JITTER = 0.2
-
-
-def epochs_for(texts: int, recipe: Recipe) -> int:
-    return recipe.epochs or max(EPOCHS, math.ceil(FEWEST_STEPS / math.ceil(texts / recipe.batch_size)))
 
 
 def batches_by_length(lengths: Sequence[int], size: int, shuffler: random.Random) -> list[list[int]]:
@@ -27,27 +23,26 @@ def batches_by_length(lengths: Sequence[int], size: int, shuffler: random.Random
     return batches
 
 
-def fit(objective: Objective) -> None:
-    network, recipe = objective.network, objective.recipe
-    shuffler = random.Random(recipe.seed)
-    lengths = [len(row) for row in objective.rows]
-    epochs = epochs_for(len(lengths), recipe)
-    steps = epochs * math.ceil(len(lengths) / recipe.batch_size)
-    optimizer = torch.optim.AdamW(network.parameters(), recipe.learning_rate, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
+def fit(objective: Objective, schedule: Schedule, seed: int) -> None:
+    network, (epochs, batch_size, learning_rate) = objective.learner.network, schedule
+    shuffler = random.Random(seed)
+    lengths = list(map(len, objective.texts))
+    steps = epochs * math.ceil(len(lengths) / batch_size)
+    optimizer = torch.optim.AdamW(network.parameters(), learning_rate, fused=True)
+    rates = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps)
     )
     network.train()
     with tqdm(total=steps, unit=" batches", disable=None, leave=False) as bar:
         for epoch in range(epochs):
             bar.set_description(f"epoch {epoch + 1}/{epochs}")
-            for batch in batches_by_length(lengths, recipe.batch_size, shuffler):
+            for batch in batches_by_length(lengths, batch_size, shuffler):
                 loss = objective.backward(batch)
                 if not math.isfinite(loss):
                     raise ArgotError("the training diverged; lower --learning-rate")
                 torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 optimizer.step()
-                schedule.step()
+                rates.step()
                 optimizer.zero_grad()
                 bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
                 bar.update()

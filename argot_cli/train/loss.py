@@ -8,55 +8,33 @@ original's scores. Training it on the label instead gave a less robust model at 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import cross_entropy, kl_div
 
 from argot_cli.train.adversary import Adversary
-from argot_cli.train.network import Network
-from argot_cli.train.recipe import Recipe
-from argot_cli.victims.local.model_folder import PADDING, Encoder
-
-Ids = NDArray[np.int64]
-
-
-def pad(rows: Sequence[Ids], device: str) -> Tensor:
-    batch = np.full((len(rows), max(map(len, rows)), rows[0].shape[1]), PADDING, np.int64)
-    for place, row in zip(batch, rows, strict=True):
-        place[: len(row)] = row
-    return torch.from_numpy(batch).to(device)
+from argot_cli.train.learner import Learner
 
 
 @dataclass
 class Objective:
-    """The loss of a network on the training texts. `targets` are the indices of their labels."""
+    """The loss of a model on the training texts. `targets` are the indices of their labels."""
 
-    network: Network
-    encoder: Encoder
+    learner: Learner
     texts: Sequence[str]
     targets: Sequence[int]
-    recipe: Recipe
     adversary: Adversary | None
-
-    @cached_property
-    def rows(self) -> list[Ids]:
-        return list(map(self.encoder, self.texts))
+    weight: float
 
     def backward(self, batch: Sequence[int]) -> float:
         """Backpropagate the loss of the texts with these indices, and return it."""
-        ids = pad([self.rows[index] for index in batch], self.recipe.device)
-        targets = ids.new_tensor([self.targets[index] for index in batch])
-        logits, vectors = self.network(ids)
-        loss = cross_entropy(logits, targets)
+        logits, vectors = self.learner.scores([self.texts[index] for index in batch])
+        loss = cross_entropy(logits, torch.tensor([self.targets[index] for index in batch], device=logits.device))
         if self.adversary:
-            (gradient,) = torch.autograd.grad(cross_entropy(logits, logits.argmax(1)), vectors, retain_graph=True)
-            disguised = self.adversary.disguise(batch, ids, gradient)
-            perturbed, _ = self.network(pad(list(map(self.encoder, disguised)), self.recipe.device))
-            loss = loss + self.recipe.adversarial_weight * _kl_divergence(logits, perturbed)
+            away = cross_entropy(logits, logits.argmax(1))
+            disguised = self.adversary.disguise(batch, lambda: torch.autograd.grad(away, vectors, retain_graph=True)[0])
+            loss = loss + self.weight * _kl_divergence(logits, self.learner.scores(disguised)[0])
         torch.autograd.backward(loss)
         return loss.item()
 

@@ -43,7 +43,7 @@ def test_saved_attacks_are_learned_beside_their_originals(tmp_path):
 
 
 def test_a_model_is_replaced_only_by_force_and_only_whole(tmp_path):
-    write_folder(tmp_path, *trained(epochs=1))
+    write_folder(tmp_path, trained(epochs=1).files)
     (tmp_path / "notes.txt").write_text("mine")
     before = contents(tmp_path)
     assert "--force" in train(tmp_path, stdin=reviews(20), status=2).stderr
@@ -77,6 +77,10 @@ def test_bad_data_trains_nothing(tmp_path, stdin, fault):
     ("options", "fault"),
     [
         (["--kinds", "all"], "need --adversarial"),
+        (["--layers", 2], "--layers needs --base"),
+        (["--base", "bert"], "write it as hf:MODEL"),
+        (["--base", "hf:./nowhere"], "./nowhere: no such folder"),
+        (["--base", "hf:."], "--dimensions is for the small networks"),
         (["--validation", "nan"], "--validation"),
         (["--max-length", 2**64], "--max-length"),
         (["--output", f"{__file__}/model"], "cannot write to"),

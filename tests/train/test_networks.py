@@ -5,14 +5,11 @@ import torch
 
 from argot_cli.language.readings import readings_of
 from argot_cli.train.corpus import LabelledText, hold_out
-from argot_cli.train.export import export
-from argot_cli.train.loss import pad
-from argot_cli.train.network import Network
 from argot_cli.train.recipe import NETWORKS, UNITS, Recipe
-from argot_cli.train.vocabulary import build_vocabulary
+from argot_cli.train.small.export import export
+from argot_cli.train.small.learner import SmallLearner
 from argot_cli.transformations.kinds import load_kind
-from argot_cli.victims.local.onnx import Model
-from tests.train.toy import reviews, trained
+from tests.train.toy import as_victim, reviews, trained
 
 TEXTS = ["酒店的服务非常失望。", "", "好", "WiFi🙂𠮷中华人民共和国，房间的环境特别舒服" * 3]
 
@@ -20,7 +17,7 @@ TEXTS = ["酒店的服务非常失望。", "", "好", "WiFi🙂𠮷中华人民�
 @pytest.mark.parametrize("unit", UNITS)
 @pytest.mark.parametrize("network", NETWORKS)
 def test_each_of_the_four_victims_learns(unit, network):
-    model = Model(*trained(unit=unit, network=network))
+    model = as_victim(trained(unit=unit, network=network))
     assert all(model(record["text"]).label == record["label"] for record in reviews(40, seed=1))
 
 
@@ -29,18 +26,19 @@ def test_each_of_the_four_victims_learns(unit, network):
 @pytest.mark.parametrize("features", [False, True])
 def test_the_graph_computes_for_one_text_what_pytorch_does_for_a_padded_batch(unit, network, features):
     torch.manual_seed(0)
-    recipe = Recipe(unit, network, dimensions=8, width=6, pinyin=features, glyph=features)
-    vocabulary = build_vocabulary([record["text"] for record in reviews(50)], recipe)
-    built = Network(recipe, vocabulary, classes=3).eval()
-    rows = list(map(vocabulary.encoder(), TEXTS))
-    session = onnxruntime.InferenceSession(export(built))
+    recipe = Recipe(unit=unit, network=network, dimensions=8, width=6, pinyin=features, glyph=features)
+    learner = SmallLearner([record["text"] for record in reviews(50)], list("abc"), recipe)
+    rows = list(map(learner.vocabulary.encoder(), TEXTS))
+    session = onnxruntime.InferenceSession(export(learner.network.eval()))
     exported = [session.run(None, {"ids": row})[0] for row in rows]
-    np.testing.assert_allclose(exported, built(pad(rows, "cpu"))[0].detach(), atol=1e-5)
+    np.testing.assert_allclose(exported, learner.scores(TEXTS)[0].detach(), atol=1e-5)
 
 
 @pytest.mark.parametrize("adversarial", [None, "variants", "attacks"])
 def test_the_seed_decides_the_model(adversarial):
-    first, again, other = (trained(seed=seed, epochs=1, adversarial=adversarial)[1] for seed in (1, 1, 2))
+    first, again, other = (
+        trained(seed=seed, epochs=1, adversarial=adversarial).files["model.onnx"] for seed in (1, 1, 2)
+    )
     assert first == again != other
 
 
@@ -56,7 +54,7 @@ def test_features_carry_a_label_over_to_disguises_that_training_never_met(kind):
     }
 
     def accuracy(**features):
-        model = Model(*trained(records, **features))
+        model = as_victim(trained(records, **features))
         return np.mean([model(text).label == label for text, label in disguises.items()])
 
     assert accuracy() < 0.7 < 0.85 < accuracy(**{kind: True})
@@ -64,7 +62,9 @@ def test_features_carry_a_label_over_to_disguises_that_training_never_met(kind):
 
 def test_a_symbol_or_a_rare_form_is_read_as_the_character_that_it_stands_for():
     forms = {"人": "\N{KANGXI RADICAL MAN}", "高": "髙", "工": "エ", "茶": "🍵", "四": "4", "x": "X"}
-    model = Model(*trained([{"text": text, "label": text} for text in forms] * 20, pinyin=True, glyph=True, epochs=30))
+    model = as_victim(
+        trained([{"text": text, "label": text} for text in forms] * 20, pinyin=True, glyph=True, epochs=30)
+    )
     assert {model(form).label: form for form in forms.values()} == forms
 
 

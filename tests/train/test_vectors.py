@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from argot_cli.errors import UsageError
-from argot_cli.train.word2vec import read_vectors
-from argot_cli.victims.local.onnx import Model
-from tests.train.toy import VERDICTS, trained
+from argot_cli.train.small.word2vec import read_vectors
+from tests.train.toy import VERDICTS, as_victim, trained
 
 VECTORS = {"满意": [1, -2.5], "无关": [0, 0], "失望": [0.25, 3]}
 ROWS = "".join(f"{word} {x} {y} \n" for word, (x, y) in VECTORS.items())
@@ -55,8 +54,8 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, name):
 def test_training_starts_from_the_vectors(tmp_path):
     shared = " ".join(map(str, np.linspace(-1, 1, 12)))
     (tmp_path / "zh.vec").write_text("".join(f"{word} {shared}\n" for word in VERDICTS["positive"]), encoding="utf-8")
-    card, graph = trained(unit="word", vectors=tmp_path / "zh.vec", learning_rate=1e-9, epochs=1)
-    assert card.training["recipe"]["dimensions"] == 12
-    model = Model(card, graph)
+    made = trained(unit="word", vectors=tmp_path / "zh.vec", learning_rate=1e-9, epochs=1)
+    assert made.summary["recipe"]["dimensions"] == 12
+    model = as_victim(made)
     assert model("满意").scores == pytest.approx(model("舒服").scores)
     assert model("失望").scores != pytest.approx(model("糟糕").scores)

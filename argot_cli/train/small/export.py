@@ -7,7 +7,7 @@ import onnx
 import torch
 from torch import Tensor
 
-from argot_cli.train.network import Embedding, Network, TextCnn, TextLstm
+from argot_cli.train.small.network import Embedding, Network, TextCnn, TextLstm
 from argot_cli.victims.local.model_folder import FIRST_ID
 
 _HEADER = '<ir_version: 8, opset_import: ["" : 17]> classifier (int64[tokens, columns] ids) => (float[classes] logits)'

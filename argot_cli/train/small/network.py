@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from argot_cli.train.recipe import Recipe
-from argot_cli.train.vocabulary import Vocabulary
+from argot_cli.train.small.vocabulary import Vocabulary
 from argot_cli.victims.local.model_folder import FIRST_ID, PADDING, UNKNOWN
 
 KERNELS = (1, 3, 5)

@@ -1,0 +1,1 @@
+"""The paper's small networks, trained from nothing and written as ONNX."""

@@ -1,0 +1,1 @@
+"""The user's own Hugging Face model, fine-tuned and written as transformers writes it."""
