@@ -9,14 +9,13 @@ from tools.markdown import fill
 from tools.paper.experiments import Experiments
 from tools.paper.figures import draw_figures
 from tools.paper.hardening import hardening, other_disguises
-from tools.paper.reproduction import modern_victim, paper_defences, table_1, table_2
+from tools.paper.reproduction import paper_defences, table_1, table_2
 
 DOCS = Path("docs")
 TABLES = {
     "table-2": ("paper.md", table_2),
     "table-1": ("paper.md", table_1),
     "paper-defences": ("paper.md", paper_defences),
-    "modern-victim": ("paper.md", modern_victim),
     "hardening": ("defence.md", hardening),
     "other-disguises": ("defence.md", other_disguises),
 }
@@ -30,8 +29,6 @@ PARTS = (*TABLES, "figures")
 @click.option("--texts", required=True, type=int)
 @click.option("--defence-texts", required=True, type=int)
 @click.option("--news-texts", required=True, type=int)
-@click.option("--bert-layers", required=True, type=int)
-@click.option("--bert-texts", required=True, type=int)
 def main(only: tuple[str, ...], **settings: Any) -> None:
     experiments = Experiments(**settings)
     for part in only:

@@ -21,7 +21,6 @@ Measures = dict[str, Any]
 """What `argot-eval --json` prints."""
 Record = dict[str, Any]
 
-BERT = "moderation-bert"
 TRAINING_OPTIONS = {
     "news": "--batch-size 16 --epochs 8",
     "word": "--unit word",
@@ -40,39 +39,29 @@ class Experiments:
     texts: int
     defence_texts: int
     news_texts: int
-    bert_layers: int
-    bert_texts: int
 
     def corpus(self, model: str, part: str = "bench.jsonl") -> Path:
         return self.arena / "data" / f"{model.partition('-')[0]}.{part}"
 
     def model(self, name: str) -> Path:
-        corpus = self.corpus(name, "train.jsonl.gz")
-        if name == BERT:
-            folder = self.build / "models" / f"{name}-{self.bert_layers}-{self.bert_texts}"
-            if not (folder / "model.safetensors").exists():
-                sizes = ("--layers", self.bert_layers, "--texts", self.bert_texts)
-                _run(sys.executable, "-m", "tools.paper.finetune_bert", corpus, folder, *sizes)
-        else:
-            folder = self.build / "models" / name
-            if not (folder / "model.json").exists():
-                options = " ".join(TRAINING_OPTIONS.get(part, "") for part in name.split("-")).split()
-                _run("argot-train", "--force", "--output", folder, *options, corpus)
+        folder = self.build / "models" / name
+        if not (folder / "model.json").exists():
+            options = " ".join(TRAINING_OPTIONS.get(part, "") for part in name.split("-")).split()
+            run("argot-train", "--force", "--output", folder, *options, self.corpus(name, "train.jsonl.gz"))
         return folder
 
     def attacks(self, name: str, options: str, source: Path | None = None) -> Path:
         folder, source = self.model(name), source or self.corpus(name)
         attacks = self._scan_path("_".join([folder.name, source.stem, *options.replace("--", "").split()]))
         if not attacks.exists():
-            victim = f"{'hf' if name == BERT else 'onnx'}:{folder}"
-            write_atomically(attacks, _run("argot-attack", "--victim", victim, *options.split(), source))
+            write_atomically(attacks, run("argot-attack", "--victim", f"onnx:{folder}", *options.split(), source))
         return attacks
 
     def scan(self, name: str, options: str, source: Path | None = None) -> Measures:
         attacks = self.attacks(name, options, source)
         summary = attacks.with_suffix(".json")
         if not summary.exists() or summary.stat().st_mtime < attacks.stat().st_mtime:
-            write_atomically(summary, _run("argot-eval", "--json", attacks))
+            write_atomically(summary, run("argot-eval", "--json", attacks))
         measures: Measures = json.loads(summary.read_bytes())
         return measures
 
@@ -112,7 +101,7 @@ def read_records(path: Path) -> list[Record]:
     return list(map(json.loads, path.read_bytes().splitlines()))
 
 
-def _run(*command: object) -> bytes:
+def run(*command: object) -> bytes:
     words = list(map(str, command))
     print(shlex.join(words), file=sys.stderr)
     done = subprocess.run(words, stdout=subprocess.PIPE)

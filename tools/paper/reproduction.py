@@ -2,7 +2,7 @@
 
 from tools.markdown import percent, table
 from tools.paper.cells import costs, success
-from tools.paper.experiments import BERT, Experiments, Measures
+from tools.paper.experiments import Experiments, Measures
 
 NEWS_MODELS = {"news-char-cnn": "98.0 / 19.8 / – / 462", "news-word-cnn": "99.4 / 4.8 / – / 167"}
 """With the means of the twenty cells that the paper's Table 1 gives each."""
@@ -71,12 +71,3 @@ def paper_defences(experiments: Experiments) -> str:
         )
         rows.append((f"`--{kind}`", theirs, accuracies, *successes))
     return table(("defence", "the paper", "accuracy", "`--search paper`", "guided search"), rows)
-
-
-def modern_victim(experiments: Experiments) -> str:
-    names = {"moderation-char-cnn": "character CNN", BERT: f"BERT, {experiments.bert_layers} layers"}
-    rows = [
-        (name, percent(experiments.accuracy(model)), costs(untargeted(experiments, model, "guided")))
-        for model, name in names.items()
-    ]
-    return table(("victim", "accuracy", "guided search"), rows)
