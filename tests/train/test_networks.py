@@ -17,7 +17,7 @@ TEXTS = ["酒店的服务非常失望。", "", "好", "WiFi🙂𠮷中华人民�
 @pytest.mark.parametrize("unit", UNITS)
 @pytest.mark.parametrize("network", NETWORKS)
 def test_each_of_the_four_victims_learns(unit, network):
-    model = as_victim(trained(unit=unit, network=network))
+    model = as_victim(trained(unit=unit, network=network, epochs=16))
     assert all(model(record["text"]).label == record["label"] for record in reviews(40, seed=1))
 
 

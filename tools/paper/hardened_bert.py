@@ -6,7 +6,8 @@ from statistics import fmean
 
 import click
 
-from argot_cli.victims.local.huggingface import Classifier
+from argot_cli.victims.local.huggingface import TorchRuntime
+from argot_cli.victims.local.transformer import TransformerClassifier
 from tools.markdown import fill, percent, table
 from tools.paper.cells import success
 from tools.paper.experiments import Record, read_records, run
@@ -32,7 +33,7 @@ def main(arena: Path, models: Path, texts: int) -> None:
         scan = models / f"{name}.jsonl"
         scan.write_bytes(run("argot-attack", "--victim", f"hf:{models / name}", *LIMITED.split(), attacked))
         measures = json.loads(run("argot-eval", "--json", scan))
-        model = Classifier(str(models / name))
+        model = TransformerClassifier(TorchRuntime(str(models / name)))
         accuracy = _share_given(model, bench)
         posts = (_labelled(posted, HARMFUL), _labelled(posted, "safe"), cloaked)
         flagged = (percent(_share_given(model, records, HARMFUL)) for records in posts)
@@ -45,7 +46,7 @@ def _labelled(records: list[Record], label: str) -> list[Record]:
     return [record for record in records if record["label"] == label]
 
 
-def _share_given(model: Classifier, records: list[Record], label: str | None = None) -> float:
+def _share_given(model: TransformerClassifier, records: list[Record], label: str | None = None) -> float:
     """Of the records, those that the model gives this label, or else their own."""
     replies = model.reply([record["text"] for record in records])["scores"]
     verdicts = (max(scores, key=scores.get) for scores in replies)

@@ -17,7 +17,7 @@ from argot_cli.train.learner import UNREAD
 from argot_cli.train.recipe import Recipe
 from argot_cli.train.transformer.embedding import SoundAndShape, add_unknown_characters
 from argot_cli.train.transformer.loading import load_base
-from argot_cli.victims.local.huggingface import truncation
+from argot_cli.victims.local.transformer import most_tokens
 
 TRAINING_FILE = "argot-training.json"
 
@@ -27,9 +27,9 @@ class TransformerLearner:
         self._tokenizer, self._model = load_base(name, recipe.layers, labels)
         config = self._model.config
         self.labels: list[str] = [config.id2label[index] for index in range(config.num_labels)]
-        self._cut = truncation(self._tokenizer, config)
+        self._longest = most_tokens(config.to_dict(), self._tokenizer.model_max_length)
         # So that a pipeline cuts a long text where training did.
-        self._tokenizer.model_max_length = self._cut.get("max_length", self._tokenizer.model_max_length)
+        self._tokenizer.model_max_length = self._longest or self._tokenizer.model_max_length
         if recipe.pinyin or recipe.glyph:
             add_unknown_characters(self._tokenizer, self._model)
             features = SoundAndShape(self._tokenizer, self._embedding.embedding_dim, recipe)
@@ -84,7 +84,7 @@ class TransformerLearner:
         return files | {TRAINING_FILE: orjson.dumps(training, option=orjson.OPT_APPEND_NEWLINE)}
 
     def _tokenize(self, texts: Sequence[str], **settings: Any) -> Any:
-        return self._tokenizer(list(texts), padding=True, **self._cut, **settings)
+        return self._tokenizer(list(texts), padding=True, truncation=self._longest is not None, **settings)
 
     def _inputs(self, texts: Sequence[str]) -> dict[str, Tensor]:
         columns = self._tokenize(texts).items()
