@@ -39,15 +39,14 @@ def _setting(flag: str, kind: Any, help: str, metavar: str | None = None) -> Dec
 
 
 def _parse_base(_context: click.Context, _option: click.Parameter, address: str | None) -> str | None:
+    from argot_cli.victims.process.commands import hub_name_or_folder
+
     if address is None:
         return None
     scheme, _, name = address.partition(":")
     if scheme != "hf" or not name:
         raise click.BadParameter("write it as hf:MODEL, with a name on the Hugging Face hub or a folder")
-    folder = Path(name).expanduser()
-    if name.startswith(("/", ".", "~")) and not folder.is_dir():
-        raise click.BadParameter(f"{name}: no such folder")
-    return str(folder)
+    return hub_name_or_folder(name)
 
 
 def _refuse_unused(recipe: Recipe, perturbing: PerturbSpec) -> None:

@@ -42,6 +42,16 @@ def test_saved_attacks_are_learned_beside_their_originals(tmp_path):
     assert train(tmp_path, "--validation", 0, stdin=attacks).records[0]["texts"] == 20 + flips
 
 
+def test_the_disguises_that_argot_learn_found_are_trained_on(tmp_path):
+    pairs = [{"text": record["text"].replace("失望", "湿汪"), "original": record["text"]} for record in reviews(160)]
+    run("argot-learn", "--output", tmp_path / "learned", stdin=pairs)
+    hardening = ["--adversarial", "attacks", "--kinds", "learned", "--learned", tmp_path / "learned"]
+    train(tmp_path / "model", *hardening, stdin=reviews(160))
+    disguised = [{"text": pair["text"]} for pair in pairs if "湿汪" in pair["text"]]
+    ranked = run("argot-rank", "--victim", f"onnx:{tmp_path}/model", stdin=disguised).records
+    assert {record["prediction"]["label"] for record in ranked} == {"negative"}
+
+
 def test_a_model_is_replaced_only_by_force_and_only_whole(tmp_path):
     write_folder(tmp_path, trained(epochs=1).files)
     (tmp_path / "notes.txt").write_text("mine")

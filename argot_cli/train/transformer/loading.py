@@ -1,5 +1,6 @@
 """Loading the model that --base names: a bare encoder, which gets a new head, or a classifier, which keeps its own."""
 
+import sys
 from collections.abc import Collection
 from typing import Any
 
@@ -15,7 +16,8 @@ _ONE_LABEL = "single_label_classification"
 def load_base(name: str, layers: int | None, labels: list[str]) -> tuple[Any, Any]:
     """The tokenizer and the model. transformers builds its classes as it runs, so they have no useful type."""
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    if not sys.stderr.isatty():
+        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
         if layers:

@@ -26,10 +26,14 @@ def user_command(line: str) -> list[str]:
 def huggingface_command(model: str) -> list[str]:
     if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
         raise UsageError("hf: needs torch and transformers; from Argot's folder, run: pip install '.[huggingface]'")
+    return module_command("argot_cli.victims.local.huggingface", hub_name_or_folder(model))
+
+
+def hub_name_or_folder(model: str) -> str:
     folder = Path(model).expanduser()
     if model.startswith(("/", ".", "~")) and not folder.is_dir():
         raise UsageError(f"{model}: no such folder")
-    return module_command("argot_cli.victims.local.huggingface", str(folder))
+    return str(folder)
 
 
 def function_command(address: str) -> list[str]:
