@@ -21,7 +21,7 @@ from argot_cli.constraints.readability.combined import CLUSTER_GAP, USUAL_LENGTH
 from argot_cli.constraints.readability.features import BY_CONTEXT, FEATURES
 from argot_cli.constraints.readability.fitted import FITTED
 from argot_cli.language.edits import Edit
-from tools.reader.described import NAMES, Described, Describer
+from tools.reader.described import NAMES, Described, Describer, posted_edits
 from tools.reader.evidence import EVIDENCE, Reading, Texts, read_evidence
 
 PENALTY = 1.0
@@ -69,23 +69,6 @@ def tabulate(cases: Sequence[Case]) -> Readings:
     by_edit = (torch.tensor(np.concatenate(part), dtype=torch.float64) for part in columns)
     by_text = torch.tensor([(len(text), *answers) for text, _, _, *answers in cases], dtype=torch.float64).T
     return Readings(*by_edit, torch.tensor(owners), *by_text)  # type: ignore[call-arg]
-
-
-def posted_edits(record: dict[str, object], described: Described) -> Iterator[Edit]:
-    """The parts of a post's disguises that Argot can propose."""
-    text, shift, spans = str(record["text"]), 0, record["spans"]
-    assert isinstance(spans, list)
-    for start, end, plain in spans:
-        at, seen, stop = start + shift, text[start:end], start + shift + len(plain)
-        shift += len(plain) - (end - start)
-        while at < stop and seen:
-            fitting = [
-                edit for edit in described.rows if edit[0] == at and edit[1] <= stop and seen.startswith(edit[2])
-            ]
-            if fitting:
-                _, after, to = max(fitting, key=lambda edit: (len(edit[2]), edit[1]))
-                yield Edit(at, after, to, "")
-            at, seen = (after, seen[len(to) :]) if fitting else (at + 1, seen[1:])
 
 
 def log_understood(data: Readings, weights: Tensor, together: Tensor) -> Tensor:
@@ -178,7 +161,7 @@ def main(arena: Path) -> None:
     posts, accepted = [], []
     for record in map(json.loads, (arena / "data" / "posted.jsonl").read_bytes().splitlines()[::2]):
         described = describe(record["original"])
-        if edits := list(posted_edits(record, described)):
+        if edits := list(posted_edits(record, described.rows)):
             posts.append((described, edits))
             accepted += [(record["original"], described, edits, True, math.nan)] * POST_WEIGHT
     print(f"{len(cases)} readings, and {sum(len(edits) for _, edits in posts)} edits in {len(posts)} posts")
