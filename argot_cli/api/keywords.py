@@ -138,7 +138,7 @@ _NAMES_BY_CONVERTER: dict[Converter, str] = {
     _string: "text_field label_field original_field victim_name run_name",
     _each(_string): "control by allow_different",
     _boolean: "restore freeze_profile per_kind allow_partial trend force",
-    _share: "max_perturbation min_readability rate within_perturbation max_success_rate min_accuracy",
+    _share: "max_perturbation min_confidence min_readability rate within_perturbation max_success_rate min_accuracy",
     _whole_number: "seed review_seed",
     _label: "target",
     _each(_label): "only_label harmless_label labels",

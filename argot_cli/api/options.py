@@ -61,6 +61,7 @@ class SearchOptions(TypedDict, total=False):
     search: Literal["guided", "paper"]
     effort: Literal["normal", "thorough"]
     max_perturbation: float
+    min_confidence: float | None
     max_queries: int
     seed: int
     window: int

@@ -71,6 +71,7 @@ class Scan:
             "max_perturbation": settings.max_perturbation,
             "max_queries": settings.max_queries,
             "min_readability": self.perturbing.min_readability,
+            "min_confidence": settings.min_confidence,
             "protected": self.perturbing.protected_count,
             "seed": settings.seed,
             "window": settings.window,
@@ -153,6 +154,7 @@ class Scan:
                         if isinstance(answer, Refusal):
                             raise RecordError(f"the victim refused the text: {answer.reason}")
                         sample = answer
+                        self.settings.check_scores(sample.logits is not None)
                     attackable += self._is_attackable(entry, sample)
                 except RecordError as error:
                     faults.report(entry.place, str(error))

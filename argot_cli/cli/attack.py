@@ -63,6 +63,12 @@ search_options = option_group(
         help="Most change to a text: edit distance over its length. A single edit is always allowed.",
     ),
     click.option(
+        "--min-confidence",
+        metavar="P",
+        type=Share(),
+        help="Count a flip only if the victim gives its new label at least this probability. Needs scores.",
+    ),
+    click.option(
         "--max-queries",
         metavar="N",
         type=click.IntRange(min=1),

@@ -46,6 +46,7 @@ class RunSettings(TypedDict):
     max_perturbation: float
     max_queries: int
     min_readability: float
+    min_confidence: float | None
     protected: int
     """How many terms and patterns --protect named."""
     seed: int

@@ -103,8 +103,7 @@ class Attacker:
         assert result is not None
         return replace(
             result,
-            queries=job.queries + job.check_queries,
-            check_queries=job.check_queries,
+            **job.query_fields(),
             original=None if job.original is None or broken else prediction_record(job.original),
             truth=job.truth,
             target=job.target,
@@ -184,6 +183,7 @@ class Attacker:
     def _original(self, entry: Entry) -> Conversation[Prediction]:
         self._original_requested = True
         (original,) = yield Query([entry.text], fresh=True)
+        self._settings.check_scores(original.logits is not None)
         self._labels.see(original)
         self._quality.note(original)
         self._sample = original
@@ -225,5 +225,5 @@ class Attacker:
         elif original.moderated and original.label == UNFLAGGED and target is None:
             job.result = skipped("not flagged")
         else:
-            return Goal(original.label, target)
+            return Goal(original.label, target, self._settings.min_confidence)
         return None

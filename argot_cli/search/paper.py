@@ -7,7 +7,6 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 
-from argot_cli.errors import UsageError
 from argot_cli.runner.jobs import Conversation
 from argot_cli.search.ranking import Words, rank_by_deletion
 from argot_cli.search.state import AttackState
@@ -21,8 +20,7 @@ _MOST_IMPORTANT_WORDS = 60
 
 class PaperSearch:
     def note(self, text: str, words: Words, original: Prediction) -> None:
-        if original.logits is None:
-            raise UsageError("--search paper needs scores, and this victim shows only labels: use --search guided")
+        """It learns nothing from other texts."""
 
     def run(self, state: AttackState) -> Conversation[None]:
         return _greedy_search(state)

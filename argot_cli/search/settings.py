@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from argot_cli.arguments import check_choice, check_count, check_share
+from argot_cli.errors import UsageError
 
 SEARCHES = ("guided", "paper")
 EFFORTS = ("normal", "thorough")
@@ -41,6 +42,7 @@ class SearchSettings:
     search: str = "guided"
     effort: str = "normal"
     max_perturbation: float = 0.25
+    min_confidence: float | None = None
     max_queries: int = 2000
     seed: int = 0
     window: int = 256
@@ -52,6 +54,17 @@ class SearchSettings:
         check_choice("search", self.search, SEARCHES)
         check_choice("effort", self.effort, EFFORTS)
         check_share("max_perturbation", self.max_perturbation)
+        if self.min_confidence is not None:
+            check_share("min_confidence", self.min_confidence)
+            if self.min_confidence == 1:
+                raise UsageError("--min-confidence must be below 1: few victims are ever certain")
         check_count("max_queries", self.max_queries, 1)
         check_count("seed", self.seed, 0, LARGEST_SEED)
         check_count("window", self.window, 1, LARGEST_WINDOW)
+
+    def check_scores(self, shown: bool) -> None:
+        """Refuse what cannot be done if the victim shows only labels."""
+        if not shown and self.min_confidence:
+            raise UsageError("--min-confidence needs scores, and this victim shows only labels: leave it out")
+        if not shown and self.search == "paper":
+            raise UsageError("--search paper needs scores, and this victim shows only labels: use --search guided")

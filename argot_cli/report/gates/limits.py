@@ -18,6 +18,7 @@ class VerdictLimits:
     per_kind: bool
     """Whether a text got only one of the kinds."""
     min_readability: float | None
+    min_confidence: float | None
     protected: float | None
     """How many terms and patterns the user protected from edits."""
     harmless_labels: list[str]
@@ -38,6 +39,7 @@ def limits_of(summary: Summary) -> VerdictLimits:
         kinds=runs.common_kinds,
         per_kind=runs.per_kind,
         min_readability=max(runs.numbers("min_readability"), default=None),
+        min_confidence=max(runs.numbers("min_confidence"), default=None),
         protected=max(runs.numbers("protected"), default=None),
         harmless_labels=runs.harmless_labels,
         scores=runs.saw_scores,

@@ -83,7 +83,7 @@ def unlike_settings(
 
     The earlier one cannot know a setting that is newer than it. Another seed gives only random differences.
     """
-    before, after = ({"per_kind": False} | settings for settings in (before, after))
+    before, after = ({"per_kind": False, "min_confidence": None} | settings for settings in (before, after))
     pairs = {name: (before[name], after.get(name)) for name in sorted(before.keys() - {"seed", *allowed})}
     return {name: (old, new) for name, (old, new) in pairs.items() if old != new}
 

@@ -134,6 +134,8 @@ def _limits(limits: VerdictLimits) -> Iterator[str]:
         yield _("one kind a text")
     if limits.min_readability is not None:
         yield _("readability of at least {least:g}").format(least=limits.min_readability)
+    if limits.min_confidence:
+        yield _("flips with a confidence of at least {least:g}").format(least=limits.min_confidence)
     if count := int(limits.protected or 0):
         yield ngettext(
             "no edit of the {count:,} term that --protect named",
