@@ -7,7 +7,7 @@ from argot_cli.report.comparison.before_after import BeforeAndAfter
 from argot_cli.report.comparison.changes import ChangedText, TextState
 from argot_cli.report.comparison.shares import Comparison
 from argot_cli.report.language import _
-from argot_cli.report.metrics.examples import shorten
+from argot_cli.report.metrics.examples import TextPiece, shorten
 from argot_cli.report.metrics.summary import Summary
 from argot_cli.report.views.tables import TextTable, curves, marked
 
@@ -86,7 +86,7 @@ def changes(compared: BeforeAndAfter) -> TextTable:
 
 
 def state(name: TextState) -> str:
-    return {"wrong": _("wrong undisguised"), "flipped": _("flipped"), "right": _("right")}[name]
+    return {"wrong": _("wrong with no disguise"), "flipped": _("flipped"), "right": _("right")}[name]
 
 
 def tables(compared: BeforeAndAfter, summary: Summary, example_count: int) -> Iterator[TextTable]:
@@ -108,5 +108,5 @@ def changed_texts(compared: BeforeAndAfter, count: int) -> Iterator[TextTable]:
 
 
 def _row(text: ChangedText) -> list[str]:
-    shown = marked(shorten(text.pieces, _LONGEST_TEXT))
+    shown = marked(shorten([TextPiece(text.text)] if text.after == "wrong" else text.pieces, _LONGEST_TEXT))
     return [text.label or wording.UNKNOWN, state(text.before), state(text.after), shown]
