@@ -16,12 +16,14 @@ from argot_cli.language.characters import NEGATORS, NUMERALS
 from argot_cli.language.learned import Disguise, count_words
 from argot_cli.language.learned.counting import MOST_ENTRIES, count_trigrams, drop_rarest
 from argot_cli.language.learned.folder import check_output, write_learned
+from argot_cli.language.meaning.function_words import is_function_word
 from argot_cli.language.tables import read_table
 from argot_cli.learning.alignment import Respelling, align
 from argot_cli.learning.pairs import Sample, sample_of
 from argot_cli.records.entry import Entry
 from argot_cli.records.output.faults import Faults
 from argot_cli.records.specs import ORIGINAL_FIELD
+from argot_cli.transformations.connotations import adds_connotation
 
 SLANG_SIGHTINGS = 3
 """In how many different texts a run with no likeness to its original must be seen, to be taken for slang."""
@@ -136,9 +138,11 @@ class _Learner:
 
 
 def _may_be_slang(run: Respelling) -> bool:
-    """Not a synonym, a negation or another number."""
-    synonyms = read_table("synonym").get(run.plain, "").split()
-    return run.written not in synonyms and _MEANINGFUL.isdisjoint(set(run.plain) ^ set(run.written))
+    """Not what an editor changes: a synonym, a function word, a judgement, a negation or a number."""
+    plain, written, _ = run
+    if written in read_table("synonym").get(plain, "").split() or is_function_word(plain):
+        return False
+    return not adds_connotation(plain, written) and _MEANINGFUL.isdisjoint(set(plain) ^ set(written))
 
 
 def _occurrences(spellings: Collection[str], texts: Iterable[str]) -> Counter[str]:

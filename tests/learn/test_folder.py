@@ -74,7 +74,8 @@ def test_slang_needs_three_texts_and_ordinary_words_are_not_slang(tmp_path):
     assert not opened(pairs("钱", "米", frames[:2] * 2), tmp_path).disguises
     assert opened(pairs("钱", "米", frames), tmp_path).disguises[0][:3] == ("钱", "米", 3)
     assert not opened([*pairs("钱", "米", frames), "大米小米和玉米"], tmp_path).disguises
-    assert not opened(pairs("很", "不", ["这里{}干净", "房间{}安静", "早餐{}好吃"]), tmp_path).disguises
+    for plain, written in (("很", "不"), ("非常", "相当"), ("很好", "很差")):
+        assert not opened(pairs(plain, written, ["我觉得{}", "这里的房间{}", "他说早餐{}"]), tmp_path).disguises
 
 
 @pytest.mark.parametrize(
