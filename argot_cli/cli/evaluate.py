@@ -180,7 +180,7 @@ _review_options = option_group(
         type=click.Choice(SHEET_ENCODINGS, case_sensitive=False),
         default=_REVIEW_DEFAULTS.encoding,
         show_default=True,
-        help="The filled sheets' encoding: gb18030 reads what Chinese Excel saves.",
+        help="Of filled sheets, and of a table of pairs: gb18030 reads what Chinese Excel saves.",
     ),
 )
 
@@ -259,7 +259,9 @@ def main(
     check_destinations(
         outputs, replayed, [*(files or [STDIN]), *filter(None, [settings.baseline, settings.compare_file])]
     )
-    source = InputSpec(files, "jsonl")
+    # Attack records are JSON Lines under any name. Only pairs can come as a table.
+    tables = victim and files and all(name.lower().endswith((".csv", ".tsv", ".xlsx")) for name in files)
+    source = InputSpec(files, encoding=review.encoding) if tables else InputSpec(files, "jsonl")
     with closing(Progress(expected_records(source))) as progress:
         report = evaluate(_entries(source, progress.advance), settings, Faults(progress.say).report)
     publish(report, outputs)

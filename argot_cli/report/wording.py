@@ -39,10 +39,6 @@ def duration(seconds: float | None) -> str:
     return f"{seconds:.1f} s" if seconds < 600 else f"{seconds / 60:,.0f} min"
 
 
-def counted(count: int, singular: str, plural: str = "") -> str:
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
-
-
 def queries(count: int) -> str:
     return ngettext("{count:,} query", "{count:,} queries", count).format(count=count)
 

@@ -43,6 +43,7 @@ def test_a_better_model_is_called_better_in_every_view(tmp_path):
     views, gauges = every_view(tmp_path, NEW, "--compare", save(tmp_path / "old.jsonl", OLD))
     for name, text in views.items():
         assert "The new model is better: recall under attack rose from 18.0% to 88.0%." in text, name
+        assert "False positives were not measured" in text, name
         assert "36 got fixed and 1 broke" in text, name
         assert (f"{TEXT[:-1]}[差→查]40" in text) == (name != "junit"), name
     assert gauges["argot_compare_difference_ratio", "success"] == pytest.approx(-35 / 49)
@@ -180,7 +181,9 @@ def test_each_has_a_gate_that_fails_where_it_has_nothing_to_judge(name, met, mis
 
 def test_a_threshold_that_doubles_rare_false_positives_fails_although_it_looks_hardier(gate):
     before, after = scan("f" * 20 + "p" * 8 + "s" * 992), scan("h" * 20 + "p" * 16 + "s" * 984)
-    (problem,) = gate(before, after).problems
+    result = gate(before, after)
+    assert "worse than the baseline: false-positive rate rose from 0.8% to 1.6%." in result._repr_markdown_()
+    (problem,) = result.problems
     assert problem.startswith("false-positive rate: 0.8% in the baseline, 1.6% now, a significant regression")
 
 

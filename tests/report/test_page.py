@@ -291,7 +291,7 @@ def test_a_trend_draws_only_the_runs_that_can_be_compared(open_page):
 
 
 def test_hostile_text_stays_text_in_a_comparison(open_page, tmp_path):
-    old = as_run([held(record["text"], record["label"]) for record in hostile_run()[::3]])
+    old = as_run([marked(held(item["text"], item["label"]), kind=HOSTILE[0]) for item in hostile_run()[::3]])
     new = as_run([marked(record, run_name=HOSTILE[0], kind=HOSTILE[0]) for record in hostile_run()[::3]])
     page = open_page(new, "--compare", save(tmp_path / "old.jsonl", old))
     assert HOSTILE[0] in page.inner_text("#comparison")

@@ -79,3 +79,11 @@ def test_a_bad_pair_is_an_error_with_its_line():
 def test_a_replay_has_no_recall_to_gate():
     with pytest.raises(UsageError, match="only the saved flips"):
         evaluate(as_run([flipped()]), victim="demo", min_recall=0.5)
+
+
+def test_pairs_can_come_as_a_table(tmp_path):
+    table = tmp_path / "pairs.csv"
+    table.write_text("original,text\n服务太差,服务太查\n", encoding="gb18030")
+    expected = result_of([{"original": "服务太差", "text": "服务太查"}], "--victim", "demo")
+    result = result_of("", table, "--victim", "demo", "--encoding", "gb18030")
+    assert (result["settings"], result["attacked"]) == (expected["settings"], 1)

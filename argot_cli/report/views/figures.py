@@ -55,6 +55,8 @@ def headline(report: Report) -> str:
         return _("{fraction} saved attacks still work.").format(fraction=fraction(replay.still_work))
     if summary.rival_runs:
         return _("The records hold runs of different victims or names, so each has its own figures.")
+    if sentence := comparison.regression_headline(report.verdict.comparisons):
+        return sentence
     if report.compared:
         return comparison.headline(report.compared)
     if summary.run_info.per_kind and (sentence := kinds.worst_kind_sentence(summary)):
@@ -104,6 +106,8 @@ def notes(report: Report) -> Iterator[str]:
             yield _("The verdict holds within these limits: {limits}.").format(limits=limits)
         else:
             yield _("The figures hold within these limits: {limits}.").format(limits=limits)
+    if summary.run_info.per_kind:
+        yield _("The totals are over all kinds, weak ones too. An attacker who picks or mixes kinds does better.")
     if beyond := summary.overall.flips_beyond_budget:
         if report.replay:
             message = _("Not replayed: {flips} that cost more than the budget.")

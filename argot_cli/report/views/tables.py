@@ -7,7 +7,7 @@ from typing import NamedTuple
 from argot_cli.report import wording
 from argot_cli.report.comparison.counts import MODERATION_SHARES
 from argot_cli.report.evaluation import Report
-from argot_cli.report.language import _, ngettext
+from argot_cli.report.language import N_, _, ngettext
 from argot_cli.report.metrics.costs import CostCurve, CurvePoint
 from argot_cli.report.metrics.examples import TextPiece
 from argot_cli.report.metrics.measures import Measures
@@ -29,6 +29,17 @@ from argot_cli.report.wording import (
 _WIDEST_MATRIX = 12
 _SPOTS_IN_TEXT = 8
 _POINTS_IN_TEXT = 8
+_USUAL_REASONS = (
+    N_("already misclassified"),
+    N_("already has the target label"),
+    N_("left out by --only-label"),
+    N_("not flagged"),
+    N_("nothing in the text can be disguised"),
+    N_("--max-queries was reached"),
+    N_("the search found no readable flip"),
+    N_("the disguise did not change the label"),
+    N_("the text is the same as its original"),
+)
 
 
 class TextTable(NamedTuple):
@@ -189,10 +200,15 @@ def _substitutions(summary: Summary) -> TextTable:
 
 def reasons(summary: Summary) -> TextTable:
     names = {"failure": _("held"), "skipped": _("skipped"), "untested": _("untested"), "error": _("error")}
-    rows = [[names[item.category], f"{item.records:,}", item.reason] for item in summary.reasons]
+    rows = [[names[item.category], f"{item.records:,}", _reason(item.reason)] for item in summary.reasons]
     return TextTable(
         _("Records that were not flipped"), [_("status"), _("records"), _("commonest reasons")], rows, "<><"
     )
+
+
+def _reason(reason: str) -> str:
+    """Records hold their reasons in English. The usual ones are translated."""
+    return _(reason) if reason in _USUAL_REASONS else reason
 
 
 def undisguised(summary: Summary) -> TextTable:

@@ -26,6 +26,12 @@ def headline(compared: BeforeAndAfter) -> str:
     }[compared.finding].format(gain=gain, loss=loss)
 
 
+def regression_headline(comparisons: list[Comparison]) -> str | None:
+    """None unless the baseline gate found one."""
+    loss = next((_change(found) for found in comparisons if found.regressed), None)
+    return loss and _("It is worse than the baseline: {loss}.").format(loss=loss)
+
+
 def _change(found: Comparison) -> str:
     if found.difference > 0:
         message = _("{measure} rose from {before} to {after}")
@@ -42,6 +48,8 @@ def notes(compared: BeforeAndAfter, summary: Summary) -> Iterator[str]:
         yield _("The texts are paired. Each share counts the distinct texts that both runs measured it on.")
     else:
         yield _("The runs differ in their texts, so they are compared as separate samples, which shows less.")
+    if summary.moderation and all(found.name != "false_positive_rate" for found in compared.differences):
+        yield _("False positives were not measured, so a model that only flags more of everything looks better.")
 
 
 def _run_title(summary: Summary) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from argot_cli.report import wording
 from argot_cli.report.comparison.counts import MODERATION_SHARES
+from argot_cli.report.gates.checks import enough_tested
 from argot_cli.report.language import _
 from argot_cli.report.metrics.history import RunResult
 from argot_cli.report.metrics.runs import unlike_settings
@@ -44,6 +45,8 @@ def faults(run: RunResult, summary: Summary) -> list[str]:
         found.append(_("unfinished"))
     if run.measures.errors:
         found.append(wording.errors(run.measures.errors))
+    if not enough_tested(run.measures.attacked, run.measures.untested):
+        found.append(_("over a fifth untested"))
     if settings := unlike(run, summary):
         found.append(_("not comparable: other {settings}").format(settings=", ".join(settings)))
     return found

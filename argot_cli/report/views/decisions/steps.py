@@ -17,6 +17,9 @@ class NextSteps(NamedTuple):
 def next_steps(report: Report) -> NextSteps | None:
     if report.verdict.state == "unreliable" or report.verdict.unfinished:
         return _run_again()
+    failed = [check.name for check in report.verdict.checks if check.state == "failed"]
+    if report.summary.overall.false_positive_rate.of and any(name.endswith("false_positive_rate") for name in failed):
+        return _spare_honest_users()
     return _harden(report.summary) if report.summary.overall.successes else None
 
 
@@ -29,6 +32,19 @@ def _run_again() -> NextSteps:
                 _("Run it again"),
                 _("If it wrote to `--output`, run the same command with `--resume`: finished texts cost no queries."),
             ),
+        ],
+    )
+
+
+def _spare_honest_users() -> NextSteps:
+    return NextSteps(
+        _("The gate on false positives failed. Deal with that first: flagging more texts is no defence."),
+        [
+            (
+                _("Check the threshold"),
+                _("A lower threshold makes a model look hardier, and blocks more honest users."),
+            ),
+            (_("Read the texts"), _("`argot-eval --compare` with an earlier scan lists the texts that broke.")),
         ],
     )
 
