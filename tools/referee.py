@@ -33,9 +33,9 @@ class Referee:
         self.score(victim, options)
         return self._path(victim, options, "jsonl")
 
-    def posted(self, measure: str) -> Figures:
+    def posted(self, options: str) -> Figures:
         """One of the arena's measures on the disguises that people posted."""
-        return self._cached(self.build / f"posted-{measure}.json", "posted", measure)
+        return self._cached(self._path("posted", options, "json"), "posted", *shlex.split(options))
 
     def victim_option(self, victim: str) -> str:
         """The value of --victim that serves it, for a scan with no referee."""

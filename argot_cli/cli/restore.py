@@ -1,6 +1,7 @@
 """argot-restore."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,6 +15,7 @@ from argot_cli.restore import DEFAULT_CERTAINTY
     "argot-restore",
     ("Restore one text", "echo 酒店的服雾太差了，我很矢望 | argot-restore --format lines"),
     ("Put it in front of your classifier", "argot-restore --protect brands.txt comments.jsonl | my-classifier"),
+    ("Find your listed words in any disguise", "argot-restore --terms blocklist.txt comments.jsonl | my-filter"),
     (
         "See what it makes of an attack",
         "argot-attack --victim demo reviews.jsonl | argot-restore --text-field attack.text",
@@ -44,15 +46,28 @@ from argot_cli.restore import DEFAULT_CERTAINTY
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Also undo your own substitutions, from a file as argot-perturb --table takes it. Repeatable.",
 )
+@click.option(
+    "--terms",
+    metavar="FILE",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Look for these words in any disguise: a UTF-8 file with one a line, in plain spelling. Repeatable.",
+)
+@click.option(
+    "--learned",
+    metavar="FOLDER",
+    type=click.Path(path_type=Path),
+    help="Use the language and the disguises that argot-learn found in your own records.",
+)
 @jobs_option
-def main(source: InputSpec, certainty: float, protect: tuple[str, ...], table: tuple[Path, ...], jobs: int) -> None:
+def main(source: InputSpec, jobs: int, **settings: Any) -> None:
     """Undo the disguises in each text.
 
     Reads records from FILES or standard input, puts the undisguised text in `text`, and adds `restore`: {original,
     edits}. A record whose text changes loses the fields that were derived from the old one. It needs no victim.
 
-    It undoes homophones, look-alikes, splits, shuffles, accents, pinyin in letters, inserted symbols, repeats, rare and
-    Unicode forms, and traditional characters in simplified text. It does not undo digits, emoji or synonyms.
+    It undoes every kind of disguise but synonyms, also where they touch or are stacked. Unless your own --terms,
+    --table or --learned say so, it never brings in or removes a negator or a number.
     """
     from argot_cli.records.entry import Entry
     from argot_cli.records.fields import set_derived, with_text
@@ -65,5 +80,5 @@ def main(source: InputSpec, certainty: float, protect: tuple[str, ...], table: t
                 entry.fields = with_text(entry.fields, result.text)
             set_derived(entry.fields, "restore", result.to_record()["restore"])
 
-    restorer = Restorer(certainty=certainty, protect=protect, table=table)
+    restorer = Restorer(**settings)
     run_in_batches(source, restore, jobs)

@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 CHINESE_RANGES = ((0x3400, 0x4DBF), (0x4E00, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF))
+CHINESE = "".join(f"{chr(first)}-{chr(last)}" for first, last in CHINESE_RANGES)
+"""For a character class."""
 
 NEGATORS = frozenset("不没无非未别否莫勿沒無別")
 

@@ -1,6 +1,6 @@
 """Edits to a text, and how much they change it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -14,6 +14,9 @@ class Edit(NamedTuple):
     to: str
     kind: str
 
+    def moved(self, by: int) -> Edit:
+        return Edit(self.start + by, self.end + by, self.to, self.kind)
+
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """The text after edits that do not overlap."""
@@ -24,6 +27,38 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         done = end
     parts.append(text[done:])
     return "".join(parts)
+
+
+def compose(text: str, earlier: Sequence[Edit], later: Sequence[Edit]) -> list[Edit]:
+    """The edits of `text` that do what the earlier ones do and then the later ones, whose offsets count the result.
+
+    Both are in order. Edits that overlap become one, with the kind of the last.
+    """
+    middle, spans, shift = apply_edits(text, earlier), [], 0
+    for start, end, to, kind in earlier:
+        spans.append((start + shift, start + shift + len(to), len(to) - (end - start), kind, None))
+        shift += len(to) - (end - start)
+    pending = sorted(
+        [*spans, *((edit.start, edit.end, 0, edit.kind, edit) for edit in later)], key=lambda span: span[:2]
+    )
+    composed, shift, done = [], 0, 0
+    while done < len(pending):
+        first, (start, end, *_) = done, pending[done]
+        while (done := done + 1) < len(pending) and pending[done][0] < end:
+            end = max(end, pending[done][1])
+        group = pending[first:done]
+        inner = [edit.moved(-start) for *_, edit in group if edit]
+        grown = sum(span[2] for span in group)
+        edit = Edit(
+            start - shift,
+            end - shift - grown,
+            apply_edits(middle[start:end], inner),
+            (inner or [Edit(0, 0, "", group[0][3])])[-1].kind,
+        )
+        shift += grown
+        if edit.to != text[edit.start : edit.end]:
+            composed.append(edit)
+    return composed
 
 
 def edit_fields(text: str, edits: Iterable[Edit]) -> list[dict[str, Any]]:

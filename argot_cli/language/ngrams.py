@@ -161,6 +161,18 @@ class Ngrams:
         scores = self.weights(keys)
         return scores[..., 0], scores[..., 1]
 
+    def bigram_weights(self, first: Ids, second: Ids) -> Scores:
+        codes = self.alphabet.gram_codes
+        return self.weights(codes[0].take(first) + codes[1].take(second))
+
+    def terms_by_end(self, ids: Ids) -> Scores:
+        """[length - 1, position]: w(g) of the n-gram that ends there. A column's sum stands for that character."""
+        terms = np.zeros((ORDER, len(ids)), np.float32)
+        terms[0] = self._unigrams.take(ids)
+        for before, keys in enumerate(self.alphabet.gram_keys(ids), 1):
+            terms[before, before:] = self.weights(keys)
+        return terms
+
     def contexts(self, ids: Ids) -> Contexts:
         """For scoring other characters at the positions of one text."""
         return Contexts(self, self.surroundings(ids))

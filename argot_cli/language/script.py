@@ -12,7 +12,7 @@ def _conversion(table: str) -> dict[int, str]:
 
 
 @cache
-def _own_characters() -> Sequence[frozenset[str]]:
+def own_characters() -> Sequence[frozenset[str]]:
     """The characters that only traditional text has, and those that only simplified text has."""
     return [
         frozenset(character for character, forms in read_table(table).items() if character not in forms)
@@ -36,7 +36,7 @@ def converts_surely(text: str) -> bool:
 
 
 def is_traditional(text: str) -> bool:
-    traditional, simplified = _own_characters()
+    traditional, simplified = own_characters()
     if traditional.isdisjoint(text):
         return False
     return sum(map(traditional.__contains__, text)) > sum(map(simplified.__contains__, text))

@@ -1,23 +1,26 @@
 """The restoring filter as Python programs use it. `argot-restore` and `--restore` are its clients."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from argot_cli.arguments import StringOrPath, is_real, listed, naming_arguments, protected_values, readable_file
-from argot_cli.constraints.protection import Protection, protected_by_default
+from argot_cli.constraints.protection import Protection
 from argot_cli.errors import UsageError
-from argot_cli.language.edits import Edit, apply_edits, edit_fields
+from argot_cli.language.edits import Edit, edit_fields
+from argot_cli.language.learned import Learned
+from argot_cli.language.terms import read_terms
 from argot_cli.restore import DEFAULT_CERTAINTY
-from argot_cli.restore.buffer import TextBuffer
-from argot_cli.restore.decoder import load_decoder
-from argot_cli.restore.rules import ReverseTable, invisible_characters, rare_forms, traditional_characters
+from argot_cli.restore.corrector import Corrector
+from argot_cli.restore.knowledge import Knowledge
+from argot_cli.restore.listed_terms import ListedTerms
+from argot_cli.restore.rounds import Rounds, in_batches
+from argot_cli.restore.table import ReverseTable
 from argot_cli.transformations.custom import Custom
 
-CHARACTERS_AT_ONCE = 8000
+_ARGUMENTS = ("protect", "table", "terms", "learned")
 
-_ARGUMENTS = ("protect", "table")
+type _Settings = tuple[float, Protection, list[tuple[str, str]], list[str], Learned | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,8 @@ class Restorer:
         certainty: float = DEFAULT_CERTAINTY,
         protect: StringOrPath | Iterable[StringOrPath] = (),
         table: StringOrPath | Iterable[StringOrPath] = (),
+        terms: StringOrPath | Iterable[StringOrPath] = (),
+        learned: StringOrPath | None = None,
     ) -> None:
         """Raises UsageError, which names the argument, for one that cannot be used.
 
@@ -58,21 +63,24 @@ class Restorer:
         protect: never edit these. Each is a file with one term a line, terms parted by commas, or a regular
             expression. A path object is always a file.
         table: files of your own substitutions, which are undone too.
+        terms: words to look for in any disguise: a list of them, or a file with one a line.
+        learned: a folder from argot-learn.
         """
         if not (is_real(certainty) and 0 < certainty < 1):
             raise UsageError(f"certainty: {certainty!r} is not a number above 0 and below 1")
-        self._least_log_odds = math.log(certainty / (1 - certainty))
         with naming_arguments(_ARGUMENTS):
-            self._protection = Protection(protected_values(protect))
             custom = Custom([readable_file("table", name) for name in listed(table)])
-        self._table = ReverseTable((original, substitute.to) for original, substitute in custom.pairs())
-        self._decoder = load_decoder()
+            pairs = [(original, substitute.to) for original, substitute in custom.pairs()]
+            folder = None if learned is None else Learned(learned)
+            self.__setstate__((certainty, Protection(protected_values(protect)), pairs, read_terms(terms), folder))
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_decoder"}
+    def __getstate__(self) -> _Settings:
+        return self._settings
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _decoder=load_decoder())
+    def __setstate__(self, settings: _Settings) -> None:
+        certainty, protection, pairs, terms, learned = self._settings = settings
+        corrector = Corrector(Knowledge(terms, learned), certainty)
+        self._rounds = Rounds(corrector, ReverseTable(pairs), ListedTerms(terms), protection)
 
     def restore(self, text: str) -> RestoreResult:
         if not isinstance(text, str):
@@ -80,55 +88,23 @@ class Restorer:
         return self._restore_batch([text])[0]
 
     def restore_many(self, texts: Iterable[str]) -> Iterator[RestoreResult]:
-        """The result for each text, in order, and faster than one by one. It reads some 8,000 characters ahead."""
+        """The result for each text, in order, and faster than one by one. It reads some 16,000 characters ahead."""
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise TypeError(f"texts must be an iterable of str, not {type(texts).__name__}; restore() takes one text")
-        return (result for batch in _batches(texts) for result in self._restore_batch(batch))
+        return (result for batch in in_batches(_checked(texts), len) for result in self._restore_batch(batch))
 
     def restored_texts(self, texts: Iterable[str]) -> list[str]:
         """Only the restored texts, as a classifier takes them."""
         return [result.text for result in self.restore_many(texts)]
 
-    def _restore_batch(self, texts: Sequence[str]) -> list[RestoreResult]:
-        buffer = TextBuffer(texts, self._decoder.model)
+    def _restore_batch(self, texts: list[str]) -> list[RestoreResult]:
         with naming_arguments(_ARGUMENTS):
-            for text, (first, _) in zip(texts, buffer.bounds.tolist(), strict=True):
-                for start, end in self._protected(text):
-                    buffer.lock(first + start, first + end)
-        buffer.apply(self._table.changes(buffer))
-        buffer.apply(invisible_characters(buffer))
-        buffer.apply(rare_forms(buffer), simplified=False)
-        self._decoder.decode(buffer, self._least_log_odds)
-        buffer.apply(traditional_characters(buffer))
-        return [
-            RestoreResult(apply_edits(text, edits), text, tuple(sorted(edits)))
-            for text, edits in zip(texts, buffer.edits, strict=True)
-        ]
-
-    def _protected(self, text: str) -> Iterator[tuple[int, int]]:
-        """As in an attack, but a lone numeral or a run of letters may itself be the disguise."""
-        yield from self._protection.spans(text)
-        for start, end in protected_by_default(text):
-            if end - start > 1 and not (text[start:end].isascii() and text[start:end].isalpha()):
-                yield start, end
+            drafts = self._rounds.run(texts)
+        return [RestoreResult(draft.text, draft.original, tuple(draft.edits)) for draft in drafts]
 
 
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    """If reading a text fails, those before it are still restored first."""
-    batch: list[str] = []
-    characters = 0
-    try:
-        for index, text in enumerate(texts):
-            if not isinstance(text, str):
-                raise TypeError(f"texts[{index}] must be a str, not {type(text).__name__}")
-            batch.append(text)
-            characters += len(text) + 1
-            if characters >= CHARACTERS_AT_ONCE:
-                yield batch
-                batch, characters = [], 0
-    except Exception:
-        if batch:
-            yield batch
-        raise
-    if batch:
-        yield batch
+def _checked(texts: Iterable[str]) -> Iterator[str]:
+    for index, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise TypeError(f"texts[{index}] must be a str, not {type(text).__name__}")
+        yield text

@@ -45,7 +45,7 @@ def test_the_manuals_example_runs():
 def test_the_arguments_are_the_commands_options():
     options = main.make_context("argot-restore", []).params
     arguments = {name: parameter.default for name, parameter in inspect.signature(Restorer).parameters.items()}
-    assert arguments == {name: options[name] for name in ("certainty", "protect", "table")}
+    assert arguments == {name: options[name] for name in ("certainty", "protect", "table", "terms", "learned")}
 
 
 def test_a_result_is_the_commands_record(variants, files):

@@ -1,35 +1,32 @@
 import numpy as np
 import pytest
+import torch
 
-from argot_cli.language.edits import Edit
-from argot_cli.restore import decoder, reranker
-from argot_cli.restore.restorer import Restorer
+from argot_cli.restore.decoder.reranker import Reranker
 from tests.restore.test_restorer import CLEAN
-from tools.restore import fit
+from tools.restore import network
 from tools.restore.examples import random_variants
-from tools.restore.scoring import recovery
+from tools.restore.fit import Example, judge
 
 
-@pytest.mark.parametrize(
-    ("start", "end", "to", "right"),
-    [
-        (0, 1, "很", True),
-        (1, 3, "好", True),
-        (4, 5, "", True),
-        (5, 6, "店", True),
-        (0, 1, "狠", False),
-        (0, 2, "很不", False),
-        (3, 4, "", False),
-    ],
-)
-def test_a_correction_is_right_if_all_of_it_leads_back(start, end, to, right):
-    assert fit.leads_back("恨女子的*电", Edit(start, end, to, ""), "很好的店") == right
+def examples(texts):
+    variants = (variant for seed in range(6) for variant in random_variants(texts, "pinyin", 0.15, seed))
+    return [Example(variant.text, variant.original, 1) for variant in variants]
 
 
-def test_a_reranker_trained_on_a_few_texts_restores_others(tmp_path, monkeypatch):
-    monkeypatch.setattr(reranker, "RERANKER", tmp_path / "reranker.npz")
-    monkeypatch.setattr("argot_cli.restore.restorer.load_decoder", decoder.load_decoder.__wrapped__)
-    monkeypatch.setattr(fit, "BATCH", 64)
-    np.savez(reranker.RERANKER, *fit.fit_reranker(CLEAN[:24], seed=0))
-    examples = list(random_variants(CLEAN[24:], "pinyin", 0.15, seed=7))
-    assert recovery(examples, Restorer().restored_texts([example.text for example in examples])).share() > 0.7
+def test_a_correction_is_right_only_if_it_leads_towards_the_original():
+    text = "酒店的服雾态度太差了"
+    assert judge([Example(text, "酒店的服务态度太差了", 3)]).right.any()
+    wrong = judge([Example(text, text, 3)])
+    assert not wrong.right.any()
+    assert set(wrong.weights) == {3}
+
+
+def test_a_reranker_trained_on_a_few_texts_judges_others(monkeypatch):
+    monkeypatch.setattr(network, "BATCH", 32)
+    torch.manual_seed(0)
+    reranker = Reranker(network.train_network(*judge(examples(CLEAN[:24]))))
+    features, right, _ = judge(examples(CLEAN[24:]))
+    agreement = np.mean((reranker.log_odds(features) > 0) == right)
+    assert agreement == pytest.approx(1, abs=0.12)
+    assert agreement > max(right.mean(), 1 - right.mean())

@@ -9,7 +9,6 @@ from argot_cli.language.edits import Edit, apply_edits
 from argot_cli.paths import SHARE
 from argot_cli.records.input.reader import read_entries
 from argot_cli.records.specs import InputSpec
-from argot_cli.restore import confusions
 from argot_cli.restore.restorer import Restorer
 from tools.restore.examples import DisguisedText, random_variants
 from tools.restore.scoring import changed_share, recovery
@@ -161,14 +160,6 @@ def test_edits_are_real_ordered_and_apart(text):
 @given(st.lists(texts, max_size=6))
 def test_a_text_does_not_depend_on_its_batch(batch):
     assert list(restorer(0.01).restore_many(batch)) == [restorer(0.01).restore(text) for text in batch]
-
-
-def test_working_in_parts_loses_no_pair(monkeypatch):
-    text = "酒店的福雾态度非常差，我很师忘。" * 3
-    whole = restorer().restore(text)
-    for size in (1, 2, 3):
-        monkeypatch.setattr(confusions, "_POSITIONS_AT_ONCE", size)
-        assert restorer().restore(text) == whole
 
 
 @pytest.mark.parametrize(

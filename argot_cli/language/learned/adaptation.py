@@ -15,7 +15,7 @@ from typing import override
 import numpy as np
 from numpy.typing import NDArray
 
-from argot_cli.language.hashing import Keys, place
+from argot_cli.language.hashing import Keys, SortedKeys
 from argot_cli.language.ngrams import ORDER, Ids, Ngrams, Scores
 
 Numbers = NDArray[np.float64]
@@ -27,7 +27,6 @@ SHARE = 0.5
 """The result is the geometric mean of P' and P, which chooses among homophones better than either."""
 _USUAL_BACKOFF = -1.0
 """The shipped weights have their back-off weights folded in, so P is known only roughly."""
-_FILTER_BITS = 3
 
 
 class AdaptedNgrams(Ngrams):
@@ -62,19 +61,14 @@ class AdaptedNgrams(Ngrams):
         self._unigrams = self._unigrams + _as_weights(of_singles + after_singles)
         keys = np.concatenate((pair_keys, triple_keys))
         order = keys.argsort()
-        self._keys = keys[order]
+        self._keys = SortedKeys(keys[order])
         self._changes = _as_weights(np.concatenate((of_pairs + after_pairs, of_triples)))[order]
-        self._may_hold = np.zeros(2 << len(keys).bit_length() + _FILTER_BITS, bool)
-        """Most keys that are asked for are absent, and this spares them the search."""
-        self._may_hold[place(keys, len(self._may_hold))] = True
 
     @override
     def weights(self, keys: Keys) -> Scores:
         weights = super().weights(keys)
-        likely = self._may_hold.take(place(keys, len(self._may_hold))).nonzero()
-        asked = keys[likely]
-        at = self._keys.searchsorted(asked).clip(max=len(self._keys) - 1)
-        weights[likely] += self._changes[at] * (self._keys[at] == asked)
+        which, places = self._keys.find(keys)
+        weights.flat[which] += self._changes.take(places)
         return weights
 
 

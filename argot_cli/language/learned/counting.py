@@ -9,15 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from argot_cli.language.characters import CHINESE_RANGES
+from argot_cli.language.characters import CHINESE
 from argot_cli.language.ngrams import ORDER, REACH, code_points
 from argot_cli.language.script import to_simplified
 
 MOST_ENTRIES = 1_000_000
 """Of words, of word pairs and of trigrams. 30,000 reviews stay below it."""
-
-CHINESE = "".join(f"{chr(first)}-{chr(last)}" for first, last in CHINESE_RANGES)
-"""For a character class."""
 
 _RUN = re.compile(f"([{CHINESE}]+)|([A-Za-z]+)|[^{CHINESE}A-Za-z]+")
 _NOT_CHINESE = re.compile(f"[^{CHINESE}]")
