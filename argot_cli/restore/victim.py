@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from itertools import islice, takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from argot_cli.errors import RecordError, UsageError
 from argot_cli.runner.jobs import AnsweredText, Conversation, Defence, Job, OutOfQueriesError, Query
@@ -51,8 +51,7 @@ class FilterSpec:
             return None
         from argot_cli.restore.restorer import Restorer
 
-        known: dict[str, Any] = {"terms": self.terms, "table": self.table, "learned": self.learned}
-        restorer = Restorer(**{name: value for name, value in known.items() if value})
+        restorer = Restorer(terms=self.terms, table=self.table, learned=self.learned)
         return _Filter(_RestoreQueue(restorer), Severity(self.harmless_label, labels)).defend
 
 
