@@ -26,8 +26,10 @@ def sample_of(entry: Entry, text_field: str, original_field: str) -> Sample:
     evidence of a disguise.
     """
     fields = entry.fields
-    original = look_up(fields, original_field)
-    if original is MISSING or (isinstance(original, float) and math.isnan(original)):
+    if (original := look_up(fields, original_field)) is MISSING:
+        # A spreadsheet's column is found in any letter case, as the text's is.
+        original = next((fields[name] for name in fields if str(name).casefold() == original_field.casefold()), None)
+    if isinstance(original, float) and math.isnan(original):
         original = None
     if not isinstance(original, str | None):
         raise RecordError(f"{original_field!r} must be a string, not {kind_of(original)}")

@@ -34,7 +34,8 @@ def test_the_command_and_the_function_write_the_same(tmp_path):
     assert printed == {"records": 7, "texts": 7, "characters": 51, "pairs": 5, "rewrites": 0, "disguises": 5}
     assert content(tmp_path / "a/b") == content(tmp_path / "c")
     flags = {option.opts[0].removeprefix("--").replace("-", "_") for option in main.params}
-    assert flags - {"files", "version", "completion", "format", "encoding", "output"} == {*LearnOptions.__annotations__}
+    commands_own = {"files", "version", "completion", "format", "encoding", "sheet", "output"}
+    assert flags - commands_own == {*LearnOptions.__annotations__}
 
 
 def test_a_stored_folder_opens_whole(tmp_path):
@@ -110,6 +111,8 @@ def test_files_as_people_save_them(tmp_path):
     (tmp_path / "b.txt").write_text(TEXTS[1]["text"], encoding="utf-8-sig")
     learn(PAIRS + TEXTS, tmp_path / "clean")
     assert content(learned_from("", tmp_path / "csv", *columns, tmp_path / "a.csv")) == content(tmp_path / "clean")
+    capitals = "\n".join(["Text,Original", *rows[1:]])
+    assert content(learned_from(capitals, tmp_path / "capitals", "--format", "csv")) == content(tmp_path / "clean")
     two_files = learned_from("", tmp_path / "two", tmp_path / "a.jsonl.gz", tmp_path / "b.txt")
     assert content(two_files) == content(tmp_path / "clean")
 
