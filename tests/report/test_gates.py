@@ -57,16 +57,15 @@ def test_a_run_that_did_not_know_yet_whether_it_saw_scores_is_not_mixed():
 
 
 def test_the_limits_of_unlike_runs_are_those_that_all_of_them_reached():
-    other = {
-        "kinds": ["pinyin", "split"],
-        "max_queries": 50,
-        "per_kind": False,
-        "min_readability": 0.7,
-        "scores": False,
-    }
+    other = {"kinds": ["pinyin", "split"], "max_queries": 50, "min_readability": 0.7, "scores": False}
     result = result_of(as_run([held()], scores=True) + as_run([held()], **other), "--within-perturbation", "0.1")
     expected = {"perturbation": 0.1, "queries": 50, "kinds": ["pinyin"], "min_readability": 0.7, "scores": False}
-    assert result["limits"] == expected | {"protected": None, "harmless_labels": []}
+    assert result["limits"] == expected | {
+        "protected": None,
+        "harmless_labels": [],
+        "per_kind": False,
+        "min_confidence": None,
+    }
 
 
 def test_the_answers_show_whether_a_run_of_the_first_release_saw_scores():

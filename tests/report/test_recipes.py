@@ -48,7 +48,7 @@ def test_crontab(project):
     assert [len(path.read_bytes().splitlines()) for path in project.glob("attacks-????-??-??.jsonl")] == [8]
     deploy(project, WEAK)
     mail, gauges = night(status=3)
-    assert re.fullmatch("argot-eval: gate failed: success within .*\n", mail)
+    assert re.fullmatch("argot-eval: gate failed: attack success within .*\n", mail)
     (project / "corpus.jsonl").unlink()
     mail, gauges = night(status=1)
     assert 'state="passed"} 0' in gauges
@@ -61,7 +61,7 @@ def test_makefile_and_the_ci_job_that_shares_its_baseline(project):
     install, scan = (step["run"] for step in steps if "run" in step)
 
     run("make", "baseline", cwd=project)
-    assert "no significant regression" in run("make", "check", cwd=project).stdout
+    assert "no significant change" in run("make", "check", cwd=project).stdout
     run("bash", "-e", "-c", install + "\n" + scan, cwd=project, env=environment)
     assert (project / "summary.md").read_text(encoding="utf-8").startswith("## Argot: passed")
 
