@@ -235,6 +235,7 @@ def main(
     --min-accuracy and --min-attacked judge the replay. Records with `original`, and those of argot-perturb --variants,
     are scored against their originals, and reported as an attack with no search.
     """
+    from argot_cli.records.input.reader import WORKBOOK_SUFFIXES
     from argot_cli.records.output.faults import Faults
     from argot_cli.records.output.progress import Progress, expected_records
     from argot_cli.records.printable import visible
@@ -260,7 +261,7 @@ def main(
         outputs, replayed, [*(files or [STDIN]), *filter(None, [settings.baseline, settings.compare_file])]
     )
     # Attack records are JSON Lines under any name. Only pairs can come as a table.
-    tables = victim and files and all(name.lower().endswith((".csv", ".tsv", ".xlsx")) for name in files)
+    tables = victim and files and all(name.lower().endswith((".csv", ".tsv", *WORKBOOK_SUFFIXES)) for name in files)
     source = InputSpec(files, encoding=review.encoding) if tables else InputSpec(files, "jsonl")
     with closing(Progress(expected_records(source))) as progress:
         report = evaluate(_entries(source, progress.advance), settings, Faults(progress.say).report)

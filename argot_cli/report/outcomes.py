@@ -11,6 +11,8 @@ from argot_cli.records.entry import Entry
 from argot_cli.search.settings import USUAL_HARMLESS_LABELS
 from argot_cli.victims.answers import FLAGGED, UNFLAGGED
 
+BEHIND_FILTER = " behind argot-restore"
+
 
 class FlipStep(NamedTuple):
     """A flip that the search found on its way: the first one, or a smaller one after it."""
@@ -134,4 +136,4 @@ def fingerprint(*parts: object) -> int:
 
 
 def victim_title(name: str, restore: bool) -> str:
-    return f"{name} behind argot-restore" if restore else name
+    return name + BEHIND_FILTER if restore else name

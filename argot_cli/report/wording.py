@@ -1,12 +1,31 @@
 """Numbers, limits and field values, formatted in the same way in every view."""
 
+import functools
+from collections.abc import Iterable
+
 from argot_cli.records import codec
-from argot_cli.report.language import _, ngettext
+from argot_cli.report.language import N_, _, ngettext, pgettext
 from argot_cli.report.metrics.statistics import Rate
+from argot_cli.report.outcomes import BEHIND_FILTER
 from argot_cli.report.settings import AttackBudget
 
 # ASCII throughout: Chinese terminals draw dashes two columns wide.
 UNKNOWN = "-"
+
+_USUAL_REASONS = (
+    N_("already misclassified"),
+    N_("already has the target label"),
+    N_("left out by --only-label"),
+    N_("not flagged"),
+    N_("nothing in the text can be disguised"),
+    N_("--max-queries was reached"),
+    N_("the search found no readable flip"),
+    N_("the disguise did not change the label"),
+    N_("the text is the same as its original"),
+    N_("the text is empty"),
+    N_("--max-queries was reached before any disguise was sent"),
+    N_("no reason given"),
+)
 
 
 def percent(share: float | None) -> str:
@@ -35,8 +54,10 @@ def duration(seconds: float | None) -> str:
     if seconds is None:
         return UNKNOWN
     if seconds < 0.9995:
-        return f"{seconds * 1000:.3g} ms"
-    return f"{seconds:.1f} s" if seconds < 600 else f"{seconds / 60:,.0f} min"
+        return _("{time:.3g} ms").format(time=seconds * 1000)
+    if seconds < 600:
+        return _("{time:.1f} s").format(time=seconds)
+    return _("{time:,.0f} min").format(time=seconds / 60)
 
 
 def queries(count: int) -> str:
@@ -123,6 +144,33 @@ def measure_name(name: str, limits: AttackBudget, searched: bool) -> str:
             "false_positive_rate_under_attack": _("false-positive rate on disguised texts"),
         }
     return names[name]
+
+
+def reason(stored: str) -> str:
+    """Records hold their reasons in English. The usual ones are translated."""
+    return _(stored) if stored in _USUAL_REASONS else stored
+
+
+def victim(title: str) -> str:
+    name = title.removesuffix(BEHIND_FILTER)
+    return title if name == title else _("{victim} behind argot-restore").format(victim=name)
+
+
+def listed(names: Iterable[str]) -> str:
+    return pgettext("between names", ", ").join(names)
+
+
+def phrases(parts: Iterable[str]) -> str:
+    return pgettext("between phrases", ", ").join(parts)
+
+
+def clauses(parts: Iterable[str]) -> str:
+    return _("; ").join(parts)
+
+
+def sentences(parts: Iterable[str]) -> str:
+    """Chinese puts no space between them, and a catalogue cannot hold an empty translation."""
+    return functools.reduce(lambda *two: _("{0} {1}").format(*two).strip(), parts, "")
 
 
 def capitalised(name: str) -> str:

@@ -55,7 +55,10 @@ def marks(page):
 def test_the_verdict_comes_first_and_the_charts_follow(open_page):
     page = open_page(RECORDS, "--max-success-rate", "0.2", "--within-queries", "5", status=3)
     assert page.text_content("#verdict") == "Failed"
-    assert page.text_content("h1") == "Disguises flipped 2 of 4 attacked texts within 5 queries."
+    assert (
+        page.text_content("h1")
+        == "With a few characters disguised, 2 of 4 texts fooled the classifier within 5 queries."
+    )
     assert "past the maximum of 20%" in page.locator(".checks li").first.text_content()
     tops = [page.locator(part).bounding_box()["y"] for part in ("#verdict", "#charts", "#weak-spots", "#examples")]
     assert tops == sorted(tops)

@@ -43,7 +43,7 @@ def test_colour_on_a_terminal(tmp_path, setting, coloured):
         shown = os.read(screen, 1 << 16)
     os.close(screen)
     os.close(terminal)
-    assert b"Disguises flipped 0 of 1" in shown
+    assert b"0 of 1 texts fooled" in shown
     assert (b"\x1b[1m" in shown) == coloured
 
 

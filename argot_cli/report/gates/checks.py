@@ -51,7 +51,7 @@ def _error_check(name: str, errors: Rate, finding: str, reason: str | None, sett
     if errors.rate is None or errors.rate <= settings.max_error_rate:
         return GateCheck(name, "passed", finding)
     message = _("{finding}, past --max-error-rate {limit:g}").format(finding=finding, limit=settings.max_error_rate)
-    return GateCheck(name, "unreliable", _with_reason(message, reason))
+    return GateCheck(name, "unreliable", with_reason(message, reason))
 
 
 def unfinished() -> str:
@@ -102,7 +102,7 @@ def _coverage_check(tested: int, missed: int, finding: str, reason: str | None) 
     if enough_tested(tested, missed):
         return GateCheck("coverage", "passed", finding)
     message = _("{finding}, which is over a fifth").format(finding=finding)
-    return GateCheck("coverage", "unreliable", _with_reason(message, reason))
+    return GateCheck("coverage", "unreliable", with_reason(message, reason))
 
 
 def query_limit_fault(summary: Summary) -> str | None:
@@ -116,5 +116,7 @@ def query_limit_fault(summary: Summary) -> str | None:
     ).format(most=most, fewest=_FEWEST_QUERIES)
 
 
-def _with_reason(message: str, reason: str | None) -> str:
-    return message if reason is None else f"{message} ({reason})"
+def with_reason(message: str, reason: str | None) -> str:
+    return (
+        message if reason is None else _("{finding} ({reason})").format(finding=message, reason=wording.reason(reason))
+    )

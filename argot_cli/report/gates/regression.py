@@ -54,7 +54,7 @@ def baseline_checks(
         remarks.append(
             _("not compared, because the baseline lacks it: {names}").format(names=", ".join(sorted(unknown)))
         )
-    checks = [GateCheck("baseline", "passed", "; ".join(remarks))] if remarks else []
+    checks = [GateCheck("baseline", "passed", wording.clauses(remarks))] if remarks else []
     if lost := sorted(baseline.moderation.keys() - current.moderation.keys()):
         message = _("the baseline measured {names}, and this run did not").format(names=", ".join(lost))
         checks.append(GateCheck("baseline_measures", "failed", message))

@@ -31,7 +31,7 @@ def threshold_checks(
         elif share != "success":
             yield GateCheck(gate, "failed", _unmeasured(summary, share).format(option=f"--{gate.replace('_', '-')}"))
     if faults := list(budget_faults(summary)):
-        yield GateCheck("budget", "refused", "; ".join(faults))
+        yield GateCheck("budget", "refused", wording.clauses(faults))
 
 
 def _count_check(count: int, least: int, replayed: bool) -> GateCheck:

@@ -16,6 +16,7 @@ from argot_cli.report.gates.checks import (
     record_checks,
     unfinished,
     untested_texts,
+    with_reason,
 )
 from argot_cli.report.gates.limits import VerdictLimits, budget_faults, limits_of
 from argot_cli.report.gates.pooling import pooling_checks, pooling_warnings
@@ -113,7 +114,7 @@ def _warnings(summary: Summary, settings: EvaluationSettings, replay: ReplayResu
     if not settings.judged or replay:
         # With one kind a text, some texts are expected to have no disguise of theirs. The table of kinds counts them.
         if overall.untested and not summary.run_info.per_kind:
-            yield f"{untested_texts(summary)} ({summary.commonest_reason('untested')})"
+            yield with_reason(untested_texts(summary), summary.commonest_reason("untested"))
         if fault := query_limit_fault(summary):
             yield fault
     if not settings.gated:

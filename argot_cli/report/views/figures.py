@@ -6,6 +6,7 @@ from typing import NamedTuple
 from argot_cli.report import wording
 from argot_cli.report.evaluation import Report
 from argot_cli.report.gates.limits import VerdictLimits
+from argot_cli.report.kind_names import kind_name
 from argot_cli.report.language import _, ngettext
 from argot_cli.report.metrics.examples import FlipExample
 from argot_cli.report.metrics.measures import Measures
@@ -67,12 +68,14 @@ def headline(report: Report) -> str:
     if not success.of:
         return _("No text was attacked.")
     if budget:
-        return _("Disguises flipped {fraction} attacked texts within {budget}.").format(
+        return _("With a few characters disguised, {fraction} texts fooled the classifier within {budget}.").format(
             fraction=fraction(success), budget=budget
         )
     if not summary.run_info.searched:
-        return _("{fraction} disguises changed the victim's label.").format(fraction=fraction(success))
-    return _("Disguises flipped {fraction} attacked texts.").format(fraction=fraction(success))
+        return _("{fraction} disguises changed the classifier's label.").format(fraction=fraction(success))
+    return _("With a few characters disguised, {fraction} texts fooled the classifier.").format(
+        fraction=fraction(success)
+    )
 
 
 def record_counts(overall: Measures) -> str:
@@ -101,7 +104,7 @@ def notes(report: Report) -> Iterator[str]:
     yield from runs.notes(summary)
     if not summary.run_info.searched:
         yield _("No search was made. The figures hold for these disguises, and an attacker would find better ones.")
-    elif limits := "; ".join(_limits(verdict.limits)):
+    elif limits := wording.clauses(_limits(verdict.limits)):
         if verdict.state in ("passed", "failed"):
             yield _("The verdict holds within these limits: {limits}.").format(limits=limits)
         else:
@@ -114,6 +117,9 @@ def notes(report: Report) -> Iterator[str]:
         else:
             message = _("Not counted in success within the budget: {flips} that cost more than the budget.")
         yield message.format(flips=wording.flips(beyond))
+    if report.replay and (uncounted := report.replay.flips - report.replay.still_work.of):
+        message = _("Not counted in the headline: {flips} whose original is now misclassified, or whose replay failed.")
+        yield message.format(flips=wording.flips(uncounted))
     limited = any(check.name in _GATES_ON_FLIPS for check in verdict.checks)
     if verdict.state == "passed" and summary.overall.successes and not limited:
         yield _("No gate limits success, so the flips do not affect this verdict.")
@@ -130,7 +136,7 @@ def _limits(limits: VerdictLimits) -> Iterator[str]:
         yield _("{queries} a text").format(queries=queries(int(limits.queries)))
     if limits.kinds is not None:
         yield (
-            _("the kinds {kinds}").format(kinds=", ".join(limits.kinds))
+            _("the kinds {kinds}").format(kinds=wording.listed(map(kind_name, limits.kinds)))
             if limits.kinds
             else _("other kinds in each run")
         )
@@ -147,7 +153,7 @@ def _limits(limits: VerdictLimits) -> Iterator[str]:
             count,
         ).format(count=count)
     if limits.harmless_labels:
-        yield _("only typing errors in texts labelled {labels}").format(labels=", ".join(limits.harmless_labels))
+        yield _("only typing errors in texts labelled {labels}").format(labels=wording.listed(limits.harmless_labels))
     if limits.scores is not None:
         yield _("an attacker who sees scores") if limits.scores else _("an attacker who sees labels only")
 
@@ -160,7 +166,7 @@ def attack_title(report: Report) -> str:
 
 
 def victims(summary: Summary) -> str:
-    return ", ".join(summary.run_info.victims) or _("unknown")
+    return wording.listed(map(wording.victim, summary.run_info.victims)) or _("unknown")
 
 
 def main_figures(summary: Summary) -> list[KeyFigure]:
@@ -176,7 +182,7 @@ def main_figures(summary: Summary) -> list[KeyFigure]:
         spent.append(_("{checks:,} of them to check the victim"))
     if overall.rank_queries:
         spent.append(_("and {ranking:,} by argot-rank"))
-    bill = ", ".join(spent).format(
+    bill = wording.phrases(spent).format(
         attacked=overall.attacked,
         total=overall.total_queries,
         checks=overall.check_queries,
@@ -190,7 +196,7 @@ def main_figures(summary: Summary) -> list[KeyFigure]:
         _median_cost(summary),
         perturbation,
         KeyFigure(
-            _("Readability"), decimal(overall.readability, 2), "; ".join([over_flips, _("modelled, from 0 to 1")])
+            _("Readability"), decimal(overall.readability, 2), wording.clauses([over_flips, _("modelled, from 0 to 1")])
         ),
         KeyFigure(_("Queries"), decimal(overall.queries), bill),
         KeyFigure(_("Time per character"), duration(overall.seconds_per_character), time),
@@ -245,27 +251,36 @@ def example_facts(example: FlipExample) -> list[str]:
     facts = [_("{share} changed").format(share=percent(example.perturbation)), queries(example.queries)]
     if example.replay:
         facts.append(_("replay: {state}").format(state=replay_states()[example.replay]))
-    return facts if example.id is None else [*facts, f"id {example.id}"]
+    return facts if example.id is None else [*facts, _("id {id}").format(id=example.id)]
 
 
 def verdicts(example: FlipExample) -> list[str]:
     """The victim's labels for the original and for the disguise, with their scores."""
     labels = (example.original_label or UNKNOWN, example.label)
-    return list(map(scored, labels, example.confidences))
+    return list(map(_scored, labels, example.confidences))
 
 
-def scored(label: str, confidence: float | None) -> str:
+def verdict_changes(example: FlipExample) -> list[str]:
+    """In a replay, the new victim's comes first."""
+    saved = " → ".join(verdicts(example))
+    if not example.replay_verdicts:
+        return [saved]
+    now = " → ".join(_scored(*verdict) for verdict in example.replay_verdicts)
+    return [_("Now: {verdicts}").format(verdicts=now), _("Before: {verdicts}").format(verdicts=saved)]
+
+
+def _scored(label: str, confidence: float | None) -> str:
     return label if confidence is None else f"{label} {percent(confidence)}"
 
 
 def caption(example: FlipExample) -> str:
-    return ", ".join([" → ".join(verdicts(example)), *example_facts(example)])
+    return wording.phrases([*verdict_changes(example), *example_facts(example)])
 
 
 def _rate(name: str, rate: Rate, basis: str) -> KeyFigure:
     """`basis` has a place for the `fraction`."""
     margin = [_("95% interval {interval}").format(interval=interval(rate))] if rate.of else []
-    return KeyFigure(name, percent(rate.rate), "; ".join([basis.format(fraction=fraction(rate)), *margin]))
+    return KeyFigure(name, percent(rate.rate), wording.clauses([basis.format(fraction=fraction(rate)), *margin]))
 
 
 def _median_cost(summary: Summary) -> KeyFigure:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from argot_cli.records.printable import visible
+from argot_cli.report import wording
 from argot_cli.report.evaluation import Report
 from argot_cli.report.language import _
 from argot_cli.report.metrics.examples import FlipExample, shorten
@@ -17,6 +18,7 @@ _MOST_ROWS = 40
 _MARKS = {"passed": "✅", "failed": "❌", "refused": "⚠️", "unreliable": "⚠️"}
 # Forges find mentions, links and emoji even in escaped text. Only a code span stops them.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>&#@~$!{}]|://|www\.|:\w+:|GH-\d|%\d", re.IGNORECASE)
+_WORD = re.compile("[^ ，。、；：（）]+")
 
 
 def render(report: Report, example_count: int) -> str:
@@ -38,10 +40,10 @@ def _blocks(report: Report, example_count: int) -> Iterator[str]:
         yield "#### " + _("What to do")
         yield "\n".join(f"- {_text(sentence)}" for sentence in advice)
     if report.replay:
-        yield _("Replay against {victim}").format(victim=_code(report.replay.victim)) + ":"
+        yield _("Replay against {victim}:").format(victim=_code(wording.victim(report.replay.victim)))
         yield _figures(figures.replay_figures(report.replay))
     title = figures.attack_title(report).format(victim=_code(figures.victims(summary)))
-    yield f"{title}, {figures.record_counts(summary.overall)}."
+    yield _("{title}, {counts}.").format(title=title, counts=figures.record_counts(summary.overall))
     yield _figures(figures.main_figures(summary))
     yield "<details>\n<summary>" + _("Breakdown, weak spots and examples") + "</summary>"
     for table in text_tables(report):
@@ -79,7 +81,7 @@ def _example(example: FlipExample) -> str:
 
 
 def _text(text: str) -> str:
-    return " ".join(_code(word) if _ACTIVE.search(word) else word for word in visible(text).split(" "))
+    return _WORD.sub(lambda word: _code(word[0]) if _ACTIVE.search(word[0]) else word[0], visible(text))
 
 
 def _code(text: str) -> str:

@@ -14,6 +14,7 @@ from argot_cli import __version__
 from argot_cli.records.printable import visible
 from argot_cli.report import language, wording
 from argot_cli.report.evaluation import Report
+from argot_cli.report.kind_names import kind_meaning, kind_name
 from argot_cli.report.language import _
 from argot_cli.report.metrics.examples import FlipExample, clearest_example
 from argot_cli.report.metrics.runs import setting_text
@@ -45,7 +46,6 @@ def render(report: Report, example_count: int) -> str:
         wording=wording,
         setting_text=setting_text,
         colour=_colour,
-        meanings=_meanings(),
         replay_states=states,
         steps=next_steps(report),
         curves=charts.curves(summary, report.compared.earlier if report.compared else None),
@@ -73,36 +73,13 @@ def _template() -> jinja2.Template:
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
     environment.globals |= {"gettext": language._, "ngettext": language.ngettext, "pgettext": language.pgettext}
+    environment.filters |= {"kind_name": kind_name, "kind_meaning": kind_meaning}
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment.get_template("page.html")
 
 
 def _colour(kind: str) -> str:
     return f"kind-{kind if kind in _COLOURED_KINDS else 'other'}"
-
-
-def _meanings() -> dict[str, str]:
-    return {
-        "pinyin": _("sounds alike"),
-        "glyph": _("looks alike"),
-        "split": _("cut into parts"),
-        "shuffle": _("order swapped"),
-        "synonym": _("another word"),
-        "latin": _("spelt in letters"),
-        "traditional": _("the other script"),
-        "dialect": _("regional sound"),
-        "insert": _("symbol put inside"),
-        "digit": _("digits that sound alike"),
-        "emoji": _("emoji for a word"),
-        "variant": _("rare form"),
-        "unicode": _("twin code point"),
-        "script": _("foreign look-alike"),
-        "repeat": _("character repeated"),
-        "mixed": _("symbol and homophone"),
-        "custom": _("your own substitutions"),
-        "given": _("came with the record"),
-        "learned": _("learned from your users"),
-    }
 
 
 def _fitting(examples: list[FlipExample]) -> Iterator[FlipExample]:
@@ -115,11 +92,8 @@ def _fitting(examples: list[FlipExample]) -> Iterator[FlipExample]:
 
 
 def _example(example: FlipExample, *, replayed: bool) -> dict[str, Any]:
-    verdicts, facts = [" → ".join(figures.verdicts(example))], figures.example_facts(example)
-    if example.replay_verdicts:
-        now = " → ".join(figures.scored(*verdict) for verdict in example.replay_verdicts)
-        verdicts = [_("Now: {verdicts}").format(verdicts=now), _("Before: {verdicts}").format(verdicts=verdicts[0])]
-    elif replayed and not example.replay:
+    verdicts, facts = figures.verdict_changes(example), figures.example_facts(example)
+    if replayed and not example.replay:
         facts.append(_("not replayed: it cost more than the budget"))
     return {
         # In ASCII, so that no control character stands in the file.
@@ -136,7 +110,7 @@ def _example(example: FlipExample, *, replayed: bool) -> dict[str, Any]:
         "pieces": [
             [visible(original)]
             if kind is None
-            else [visible(original), visible(disguise), visible(kind), _colour(kind)]
+            else [visible(original), visible(disguise), visible(kind_name(kind)), _colour(kind)]
             for original, disguise, kind in example.pieces
             if original or kind is not None
         ],

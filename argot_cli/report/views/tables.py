@@ -7,7 +7,8 @@ from typing import NamedTuple
 from argot_cli.report import wording
 from argot_cli.report.comparison.counts import MODERATION_SHARES
 from argot_cli.report.evaluation import Report
-from argot_cli.report.language import N_, _, ngettext
+from argot_cli.report.kind_names import kind_name
+from argot_cli.report.language import _, ngettext
 from argot_cli.report.metrics.costs import CostCurve, CurvePoint
 from argot_cli.report.metrics.examples import TextPiece
 from argot_cli.report.metrics.measures import Measures
@@ -29,17 +30,6 @@ from argot_cli.report.wording import (
 _WIDEST_MATRIX = 12
 _SPOTS_IN_TEXT = 8
 _POINTS_IN_TEXT = 8
-_USUAL_REASONS = (
-    N_("already misclassified"),
-    N_("already has the target label"),
-    N_("left out by --only-label"),
-    N_("not flagged"),
-    N_("nothing in the text can be disguised"),
-    N_("--max-queries was reached"),
-    N_("the search found no readable flip"),
-    N_("the disguise did not change the label"),
-    N_("the text is the same as its original"),
-)
 
 
 class TextTable(NamedTuple):
@@ -181,7 +171,9 @@ def _shown_points(curve: list[CurvePoint]) -> list[CurvePoint]:
 
 
 def _kinds(summary: Summary) -> TextTable:
-    rows = [[share.kind, percent(share.share), f"{share.edits:,}", f"{share.flips:,}"] for share in summary.kinds]
+    rows = [
+        [kind_name(share.kind), percent(share.share), f"{share.edits:,}", f"{share.flips:,}"] for share in summary.kinds
+    ]
     title = _("Kinds of disguise, of {edits}").format(edits=wording.edits(sum(share.edits for share in summary.kinds)))
     return TextTable(title, [_("kind"), _("share"), _("edits"), _("flips")], rows, "<>>>")
 
@@ -194,21 +186,16 @@ def _words(summary: Summary) -> TextTable:
 
 def _substitutions(summary: Summary) -> TextTable:
     spots = summary.substitutions[:_SPOTS_IN_TEXT]
-    rows = [[spot.original, spot.disguise, spot.kind, f"{spot.flips:,}"] for spot in spots]
+    rows = [[spot.original, spot.disguise, kind_name(spot.kind), f"{spot.flips:,}"] for spot in spots]
     return TextTable(_("Commonest substitutions"), [_("from"), _("to"), _("kind"), _("flips")], rows, "<<<>")
 
 
 def reasons(summary: Summary) -> TextTable:
     names = {"failure": _("held"), "skipped": _("skipped"), "untested": _("untested"), "error": _("error")}
-    rows = [[names[item.category], f"{item.records:,}", _reason(item.reason)] for item in summary.reasons]
+    rows = [[names[item.category], f"{item.records:,}", wording.reason(item.reason)] for item in summary.reasons]
     return TextTable(
         _("Records that were not flipped"), [_("status"), _("records"), _("commonest reasons")], rows, "<><"
     )
-
-
-def _reason(reason: str) -> str:
-    """Records hold their reasons in English. The usual ones are translated."""
-    return _(reason) if reason in _USUAL_REASONS else reason
 
 
 def undisguised(summary: Summary) -> TextTable:
@@ -227,7 +214,7 @@ def review(result: ReviewResult) -> TextTable:
         shares = (cell for rate in (scores.readable, scores.label_kept) for cell in (share_of(rate), interval(rate)))
         return [name, *shares, quality if scores.quality_answers else UNKNOWN]
 
-    rows = [row(_("all"), result.overall), *(row(kind, scores) for kind, scores in result.by_kind.items())]
+    rows = [row(_("all"), result.overall), *(row(kind_name(kind), scores) for kind, scores in result.by_kind.items())]
     title = ngettext(
         "Blind review by {count:,} reader, who found {fraction} originals readable",
         "Blind review by {count:,} readers, who found {fraction} originals readable",

@@ -9,6 +9,7 @@ import click
 from wcwidth import wcswidth
 
 from argot_cli.records.printable import visible
+from argot_cli.report import wording
 from argot_cli.report.evaluation import Report
 from argot_cli.report.language import _
 from argot_cli.report.metrics.examples import FlipExample, shorten
@@ -50,7 +51,7 @@ def _sections(report: Report, example_count: int) -> Iterator[list[str]]:
     if advice := kinds.advice(summary):
         yield [_bold(_("What to do")), *(f"  {visible(sentence)}" for sentence in advice)]
     if report.replay:
-        title = _("Replay against {victim}").format(victim=report.replay.victim)
+        title = _("Replay against {victim}").format(victim=wording.victim(report.replay.victim))
         yield [_bold(title), *_figures(figures.replay_figures(report.replay))]
     yield [
         _bold(figures.attack_title(report).format(victim=figures.victims(summary))),

@@ -54,8 +54,9 @@ def notes(compared: BeforeAndAfter, summary: Summary) -> Iterator[str]:
 
 def _run_title(summary: Summary) -> str:
     keys = [run.key for run in summary.runs if run.described]
-    parts = [*sorted({key.name for key in keys}), *summary.run_info.victims, *sorted({key.date for key in keys})]
-    return ", ".join(filter(None, parts)) or _("unknown")
+    victims = map(wording.victim, summary.run_info.victims)
+    parts = [*sorted({key.name for key in keys}), *victims, *sorted({key.date for key in keys})]
+    return wording.phrases(filter(None, parts)) or _("unknown")
 
 
 def finding(found: Comparison) -> str:

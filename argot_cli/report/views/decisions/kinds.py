@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from argot_cli.report import wording
+from argot_cli.report.kind_names import kind_name
 from argot_cli.report.language import _
 from argot_cli.report.metrics.summary import Summary
 from argot_cli.report.views.tables import TextTable, table_of_columns
@@ -12,7 +13,7 @@ def table(summary: Summary) -> TextTable:
     kinds = summary.breakdown.by_kind
     success = [kind.success_within_budget for kind in kinds.values()]
     columns = [
-        (_("kind"), "<", list(kinds)),
+        (_("kind"), "<", list(map(kind_name, kinds))),
         (
             wording.measure_name("success", summary.budget, summary.run_info.searched),
             ">",
@@ -34,7 +35,7 @@ def worst_kind_sentence(summary: Summary) -> str | None:
         return None
     rate = summary.breakdown.by_kind[worst].success_within_budget
     return _("The kind of disguise that gets through most is {kind}: it flipped {fraction} texts.").format(
-        kind=worst, fraction=wording.fraction(rate)
+        kind=kind_name(worst), fraction=wording.fraction(rate)
     )
 
 
@@ -44,12 +45,12 @@ def where_to_begin(summary: Summary) -> Iterator[str]:
     rates = {name: kind.success_within_budget for name, kind in summary.breakdown.by_kind.items()}
     rate = rates.pop(worst)
     yield _("Begin with {kind}, which flipped {share} of its texts (95% interval {interval}).").format(
-        kind=worst, share=wording.percent(rate.rate), interval=wording.interval(rate)
+        kind=kind_name(worst), share=wording.percent(rate.rate), interval=wording.interval(rate)
     )
     least = rate.interval[0] if rate.interval else 0
     if close := [name for name, other in rates.items() if other.interval and other.interval[1] >= least]:
         message = _("Its interval overlaps that of {kinds}. Scan more texts, or fewer --kinds, to tell them apart.")
-        yield message.format(kinds=", ".join(close))
+        yield message.format(kinds=wording.listed(map(kind_name, close)))
 
 
 def defences(summary: Summary) -> Iterator[tuple[str, str]]:

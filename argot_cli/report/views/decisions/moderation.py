@@ -12,17 +12,17 @@ def headline(summary: Summary) -> str | None:
     if not overall.recall_under_attack.of:
         return None
     if not summary.run_info.searched:
-        first = _("The victim flags {posted} of the harmful originals and {attacked} of their disguises.")
+        first = _("The classifier flags {posted} of the harmful originals and {attacked} of their disguises.")
     elif wording.budget(summary.budget):
         first = _(
-            "The victim flags {posted} of harmful texts as posted and {attacked} under an attack within {budget}."
+            "The classifier flags {posted} of harmful texts as posted and {attacked} under an attack within {budget}."
         )
     else:
-        first = _("The victim flags {posted} of harmful texts as posted and {attacked} under attack.")
+        first = _("The classifier flags {posted} of harmful texts as posted and {attacked} under attack.")
     sentences = [first]
     if overall.false_positive_rate.of:
         sentences.append(_("It wrongly flags {false_positives} of harmless texts."))
-    return " ".join(sentences).format(
+    return wording.sentences(sentences).format(
         posted=wording.percent(overall.recall.rate),
         attacked=wording.percent(overall.recall_under_attack.rate),
         budget=wording.budget(summary.budget),
@@ -34,9 +34,10 @@ def verdict_changes(summary: Summary) -> TextTable:
     changes = summary.breakdown.verdict_changes
     total = sum(change.flips for change in changes)
     effects = {"pass": _("it is published"), "review": _("a moderator sees it"), "block": _("it is blocked")}
+    names = {"pass": _("pass"), "review": _("review"), "block": _("block")}
     rows = [
         [
-            f"{change.before} → {change.after}",
+            f"{names[change.before]} → {names[change.after]}",
             f"{change.flips:,}",
             wording.percent(change.flips / total),
             effects[change.after],

@@ -18,14 +18,14 @@ def shares(summary: Summary) -> tuple[str, ...]:
 
 
 def title(run: RunResult) -> str:
-    return ", ".join(filter(None, (run.key.date, run.key.name, run.key.victim))) or _("unknown")
+    return wording.phrases(filter(None, (run.key.date, run.key.name, wording.victim(run.key.victim)))) or _("unknown")
 
 
 def notes(summary: Summary) -> Iterator[str]:
     described = [run for run in summary.runs if run.described]
     if len(described) < len(summary.runs):
         message = _("Apart from the table of runs, the figures describe only this run: {run}.")
-        yield message.format(run="; ".join(map(title, described)))
+        yield message.format(run=wording.clauses(map(title, described)))
     if len({run.key.date for run in described}) > 1:
         yield _("The figures pool runs of several days. With --trend they describe the latest alone.")
 
@@ -48,7 +48,7 @@ def faults(run: RunResult, summary: Summary) -> list[str]:
     if not enough_tested(run.measures.attacked, run.measures.untested):
         found.append(_("over a fifth untested"))
     if settings := unlike(run, summary):
-        found.append(_("not comparable: other {settings}").format(settings=", ".join(settings)))
+        found.append(_("not comparable: other {settings}").format(settings=wording.listed(settings)))
     return found
 
 
@@ -56,13 +56,13 @@ def table(summary: Summary) -> TextTable:
     runs = summary.runs[::-1] if len(summary.runs) > 1 else []
     about = {_("date"): [run.key.date for run in runs], _("name"): [run.key.name for run in runs]}
     if len({run.key[2:] for run in runs}) > 1:
-        about[_("victim")] = [run.key.victim for run in runs]
+        about[_("victim")] = [wording.victim(run.key.victim) for run in runs]
     columns = [(name, "<", [cell or wording.UNKNOWN for cell in cells]) for name, cells in about.items()]
     for share in shares(summary):
         name = wording.measure_name(share, summary.budget, summary.run_info.searched)
         columns.append((name, ">", [wording.share_of(run.measures.share(share)) for run in runs]))
     columns += (
         (_("95% interval"), ">", [wording.interval(run.measures.success_within_budget) for run in runs]),
-        (_("caution"), "<", ["; ".join(faults(run, summary)) or wording.UNKNOWN for run in runs]),
+        (_("caution"), "<", [wording.clauses(faults(run, summary)) or wording.UNKNOWN for run in runs]),
     )
     return table_of_columns(_("Each run, the latest first"), columns)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from argot_cli.report import wording
 from argot_cli.report.evaluation import Report
 from argot_cli.report.language import _
 from argot_cli.report.metrics.summary import Summary
@@ -51,7 +52,7 @@ def _spare_honest_users() -> NextSteps:
 
 def _harden(summary: Summary) -> NextSteps:
     return NextSteps(
-        " ".join(kinds.where_to_begin(summary))
+        wording.sentences(kinds.where_to_begin(summary))
         or _("Blocking single disguises only moves the attack to others. Harden the model, then measure again."),
         [
             *kinds.defences(summary),
