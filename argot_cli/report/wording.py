@@ -8,6 +8,7 @@ from argot_cli.report.language import N_, _, ngettext, pgettext
 from argot_cli.report.metrics.statistics import Rate
 from argot_cli.report.outcomes import BEHIND_FILTER
 from argot_cli.report.settings import AttackBudget
+from argot_cli.victims.answers import FLAGGED, UNFLAGGED
 
 # ASCII throughout: Chinese terminals draw dashes two columns wide.
 UNKNOWN = "-"
@@ -149,6 +150,11 @@ def measure_name(name: str, limits: AttackBudget, searched: bool) -> str:
 def reason(stored: str) -> str:
     """Records hold their reasons in English. The usual ones are translated."""
     return _(stored) if stored in _USUAL_REASONS else stored
+
+
+def label(name: str) -> str:
+    """A moderation victim's two labels are Argot's own words. Any other is the user's."""
+    return {FLAGGED: _("flagged"), UNFLAGGED: _("unflagged")}.get(name, name)
 
 
 def victim(title: str) -> str:

@@ -78,6 +78,7 @@ def test_the_demo_runs_offline(shell, package, tmp_path):
     assert not result.stderr
     assert result.records[0]["success_rate"] > 0.5
     assert (tmp_path / "report.html").exists()
+    assert "攻击成功率" in shell("argot-eval --language zh attacks.jsonl").stdout
     restored = shell("argot-restore --text-field attack.text attacks.jsonl").records
     assert any(record["restore"]["edits"] for record in restored)
     assert shell(f"argot-segment --segmenter jieba {package}/share/demo/reviews.jsonl").records

@@ -54,6 +54,7 @@ def reports(tmp_path):
     yield nights, {"trend": True}
     yield as_run(kinds, per_kind=True, kinds=list(CLASSES)), {}
     yield as_run([flipped(), flipped(queries=50)]), {"victim": "demo", "within_queries": 9}
+    yield as_run([flipped(label="flagged", to="unflagged")]), {}
     yield OLD[:-1], {}
     yield [], {}
 

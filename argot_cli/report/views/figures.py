@@ -270,7 +270,8 @@ def verdict_changes(example: FlipExample) -> list[str]:
 
 
 def _scored(label: str, confidence: float | None) -> str:
-    return label if confidence is None else f"{label} {percent(confidence)}"
+    name = wording.label(label)
+    return name if confidence is None else f"{name} {percent(confidence)}"
 
 
 def caption(example: FlipExample) -> str:

@@ -99,7 +99,7 @@ def _example(example: FlipExample, *, replayed: bool) -> dict[str, Any]:
         # In ASCII, so that no control character stands in the file.
         "exact": None if example.text.isprintable() else json.dumps(example.text),
         "words": [visible(word) for word in example.words],
-        "from": visible(example.original_label or wording.UNKNOWN),
+        "from": visible(wording.label(example.original_label or wording.UNKNOWN)),
         "verdicts": [visible(line) for line in verdicts],
         "facts": visible(" · ".join(facts)),
         "id": visible(example.id or ""),

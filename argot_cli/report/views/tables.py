@@ -72,7 +72,8 @@ def text_tables(report: Report) -> list[TextTable]:
 
 
 def group_tables(summary: Summary) -> Iterator[TextTable]:
-    yield _groups(_("By class"), _("class"), summary.breakdown.by_class, summary)
+    classes = {wording.label(name): group for name, group in summary.breakdown.by_class.items()}
+    yield _groups(_("By class"), _("class"), classes, summary)
     for field, groups in summary.breakdown.by_field.items():
         shares = MODERATION_SHARES if summary.moderation else ()
         yield _groups(_("By {field}").format(field=field), field, groups, summary, shares)

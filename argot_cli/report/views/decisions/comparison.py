@@ -118,4 +118,4 @@ def changed_texts(compared: BeforeAndAfter, count: int) -> Iterator[TextTable]:
 
 def _row(text: ChangedText) -> list[str]:
     shown = marked(shorten([TextPiece(text.text)] if text.after == "wrong" else text.pieces, _LONGEST_TEXT))
-    return [text.label or wording.UNKNOWN, state(text.before), state(text.after), shown]
+    return [wording.label(text.label or wording.UNKNOWN), state(text.before), state(text.after), shown]
