@@ -41,6 +41,8 @@ Suggestion = tuple[str, str, Transformation, float, str]
 """What a kind suggests, before the rules have checked it: (original, substitute, kind, likeness, rivals)."""
 Collector = Callable[[str, Readings, bool], Sequence[Sequence[Suggestion]]]
 """From a piece of text, its readings and whether it is traditional, to the suggestions that start at each character."""
+Drawable = list[Suggestion | PackedProposals]
+"""Suggestions, each of which is replaced by its packed form when it is first drawn."""
 
 
 class ProposalGenerator:
@@ -50,8 +52,8 @@ class ProposalGenerator:
         def overriding(method: str) -> list[Transformation]:
             return [kind for kind in kinds if getattr(type(kind), method) is not getattr(Transformation, method)]
 
-        def suggested(collect: Collector, piece: str, said: Readings, script: bool) -> Sequence[Sequence[Suggestion]]:
-            return collect(piece, said, script)
+        def drawable(collect: Collector, size: int) -> Callable[[str, Readings, bool], Sequence[Drawable]]:
+            return lru_cache(size)(lambda *piece: tuple(map(list, collect(*piece))))
 
         def packed(collect: Collector, piece: str, said: Readings, script: bool) -> Sequence[PackedProposals]:
             return tuple(map(_packed, collect(piece, said, script)))
@@ -60,7 +62,11 @@ class ProposalGenerator:
         self._pair_kinds, self._text_kinds = overriding("for_pair"), overriding("for_text")
         self._words_kinds = overriding("for_words")
         self._readings = lru_cache(2 * _CACHED_PIECES)(lambda word: tuple(readings_of(word)))
-        self._suggested, self._packed = lru_cache(2 * _CACHED_PIECES)(suggested), lru_cache(_CACHED_PIECES)(packed)
+        self._packed = lru_cache(_CACHED_PIECES)(packed)
+        # A cache each: most pairs are met once, and must not push out the characters and words.
+        self._characters = drawable(self._of_character, _CACHED_PIECES)
+        self._words = drawable(self._of_word, 2 * _CACHED_PIECES)
+        self._pairs = drawable(self._of_pair, _CACHED_PIECES // 2)
 
     def readings(self, words: Sequence[str]) -> list[Readings]:
         """How each word is said in its sentence."""
@@ -94,17 +100,17 @@ class ProposalGenerator:
 
     def draw_for_character(self, character: str, reading: str, traditional: bool, share: float) -> PackedProposals:
         """One proposal, chosen by a number from 0 to 1. There is none if the rules forbid the one that is chosen."""
-        return _drawn(self._suggested(self._of_character, character, (reading,), traditional)[0], share)
+        return _drawn(self._characters(character, (reading,), traditional)[0], share)
 
     def draw_for_word(self, word: str, said: Readings, traditional: bool, offset: int, share: float) -> PackedProposals:
         """The same, among the edits of a word as a whole that start at an offset."""
         if len(word) > LONGEST_EDITED_WORD:
             return NO_PROPOSALS
-        return _drawn(self._suggested(self._of_word, word, said, traditional)[offset], share)
+        return _drawn(self._words(word, said, traditional)[offset], share)
 
     def draw_for_pair(self, pair: str, said: Readings, traditional: bool, share: float) -> PackedProposals:
         """The same, among the edits across two words, given as the characters on each side."""
-        return _drawn(self._suggested(self._of_pair, pair, said, traditional)[0], share) if all(said) else NO_PROPOSALS
+        return _drawn(self._pairs(pair, said, traditional)[0], share) if all(said) else NO_PROPOSALS
 
     def _of_pair(self, pair: str, readings: Readings, traditional: bool) -> Sequence[Sequence[Suggestion]]:
         found: dict[str, Suggestion] = {}
@@ -165,8 +171,14 @@ def _placed(
                     yield start + first, _packed_alone((text[start:end][first:last], to, kind, likeness, ""))
 
 
-def _drawn(suggestions: Sequence[Suggestion], share: float) -> PackedProposals:
-    return _packed_alone(suggestions[int(share * len(suggestions))]) if suggestions else NO_PROPOSALS
+def _drawn(choices: Drawable, share: float) -> PackedProposals:
+    if not choices:
+        return NO_PROPOSALS
+    choice = choices[place := int(share * len(choices))]
+    if len(choice) == 3:
+        return choice
+    packed = choices[place] = _packed([choice])
+    return packed
 
 
 @lru_cache(maxsize=2**15)

@@ -12,9 +12,8 @@ from argot_cli.victims.local.transformer import TransformerClassifier
 from tools.speed.benchmark import Benchmark
 from tools.speed.targets import Row
 
-_MODEL = "google-bert/bert-base-chinese"
 _LAYERS = 4
-"""Of its 12. All take the same time, so the ratio stands."""
+"""Of BERT-base's 12, with random weights. All take the same time, so the ratio stands."""
 _PIPELINE_BATCHES = (1, 4, 16, 64)
 _REQUEST = 64
 _TEXTS = {"titles": 512, "reviews": 256}
@@ -26,14 +25,20 @@ def huggingface(benchmark: Benchmark) -> Iterator[Row]:
 
     torch.set_num_threads(1)
     folder = str(benchmark.folder / "bert")
-    transformers.AutoTokenizer.from_pretrained(_MODEL).save_pretrained(folder)
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(_MODEL, num_hidden_layers=_LAYERS)
+    corpora = {name: _texts(benchmark, name, count) for name, count in _TEXTS.items()}
+    characters = sorted({character for texts in corpora.values() for text in texts for character in text.lower()})
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters]
+    vocabulary = {token: number for number, token in enumerate(tokens)}
+    transformers.BertTokenizer(vocab=vocabulary, model_max_length=512).save_pretrained(folder)
+    config = transformers.BertConfig(vocab_size=len(tokens), num_hidden_layers=_LAYERS)
+    model = transformers.BertForSequenceClassification(config)
+    # As in a trained model, few texts are close calls.
+    model.classifier.weight.data *= 10
     model.save_pretrained(folder)
     classifier = TransformerClassifier(TorchRuntime(folder))
     pipeline = transformers.pipeline("text-classification", folder, top_k=None, truncation=True)
-    for name, count in _TEXTS.items():
-        entries = read_entries(InputSpec((str(benchmark.arena / f"data/{name}.bench.jsonl"),)))
-        texts = [entry.text for entry in islice(entries, benchmark.scaled(count))]
+    for name, texts in corpora.items():
+        pipeline(texts[:4])
         # The pipeline may sort the whole corpus. Argot sees one request at a time.
         peer, size = min(
             (_seconds(partial(pipeline, batch_size=size), sorted(texts, key=len)), size) for size in _PIPELINE_BATCHES
@@ -45,6 +50,11 @@ def huggingface(benchmark: Benchmark) -> Iterator[Row]:
             f"{peer / ours:.2f}× ({ours:.1f} s against {peer:.1f} s, in batches of {size})",
             ours <= peer,
         )
+
+
+def _texts(benchmark: Benchmark, name: str, count: int) -> list[str]:
+    entries = read_entries(InputSpec((str(benchmark.arena / f"data/{name}.bench.jsonl"),)))
+    return [entry.text for entry in islice(entries, benchmark.scaled(count))]
 
 
 def _seconds(score: Callable[[list[str]], object], texts: Sequence[str]) -> float:

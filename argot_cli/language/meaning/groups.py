@@ -16,8 +16,8 @@ def group_spans(text: str) -> Iterator[tuple[int, int]]:
 
     They are found however the text is cut into words, so they may overlap.
     """
-    text, names, openings, done = to_simplified(text), read_table("groups"), _openings(), 0
-    for start in [place for place, character in enumerate(text) if character in openings]:
+    text, names, done = to_simplified(text), read_table("groups"), 0
+    for start in map(re.Match.start, _openings().finditer(text)):
         listed = names.get(text[start : start + 2], "").split()
         length = next((len(name) for name in listed if text.startswith(name, start)), int(text[start] in _SEXES))
         if length and start + length > done and (members := _MEMBERS.match(text, start + length)):
@@ -25,5 +25,5 @@ def group_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 @cache
-def _openings() -> frozenset[str]:
-    return frozenset(opening[0] for opening in read_table("groups")).union(_SEXES)
+def _openings() -> re.Pattern[str]:
+    return re.compile(f"[{re.escape(''.join(opening[0] for opening in read_table('groups')))}{_SEXES}]")
