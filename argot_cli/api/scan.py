@@ -1,5 +1,6 @@
 """One attack run, from its settings to its records. `attack` and argot-attack both call it."""
 
+import math
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
@@ -18,6 +19,7 @@ from argot_cli.records.output.faults import Faults
 from argot_cli.restore.victim import FilterSpec
 from argot_cli.runner.checks.budget import most_queries
 from argot_cli.runner.jobs import Defence
+from argot_cli.runner.likely_cost import Conditions, CostRule
 from argot_cli.search.settings import SearchSettings
 from argot_cli.victims.answers import Prediction, Refusal
 from argot_cli.victims.labels import LabelMap
@@ -128,11 +130,12 @@ class Scan:
         return spec.load(True, self.labels) if self.victim.restore else None
 
     def dry_run(self, entries: Iterable[Entry], faults: Faults) -> dict[str, Any]:
-        """Check the files, every record and the victim, at one query, and state the most that the run can cost."""
+        """Check the files, every record and the victim, at one query, and state what the run may cost."""
         from argot_cli.search.profile.file import starting_profile
         from argot_cli.search.ranking import checked_importance
 
-        starting_profile(self.profile, self.merge_profiles, self.freeze_profile)
+        start = starting_profile(self.profile, self.merge_profiles, self.freeze_profile)
+        rule, likely, experience = CostRule.load(), 0.0, math.inf if start.digest else 0
         perturber, segmenter = self.perturbing.load(), self.segmenting.load()
         self._defence()
         sample: Prediction | None = None
@@ -155,12 +158,16 @@ class Scan:
                             raise RecordError(f"the victim refused the text: {answer.reason}")
                         sample = answer
                         self.settings.check_scores(sample.logits is not None)
-                    attackable += self._is_attackable(entry, sample)
+                    if self._is_attackable(entry, sample):
+                        conditions = self._conditions(entry, sample, experience + attackable)
+                        likely += rule.queries(conditions, self.settings.max_queries)
+                        attackable += 1
                 except RecordError as error:
                     faults.report(entry.place, str(error))
         # A record that --only-label leaves out may cost the one answer that reveals the victim's labels.
         left_out = min(1, records - attackable - faults.count) * (2 if self.victim.restore else 1)
         most = most_queries(attackable * self.settings.max_queries + left_out)
+        most = min(most, self.max_total_queries or most)
         return {
             "records": records,
             "attackable": attackable,
@@ -168,8 +175,15 @@ class Scan:
             "victim": self.victim.name,
             "scores": None if sample is None else sample.logits is not None,
             "queries_spent": spent,
-            "max_total_queries": min(most, self.max_total_queries or most),
+            "likely_queries": rule.fields(likely, attackable, self.settings.max_queries, most, self.victim.restore),
+            "max_total_queries": most,
         }
+
+    def _conditions(self, entry: Entry, sample: Prediction, earlier_texts: float) -> Conditions:
+        binary = len(sample.logits or sample.labels) == 2
+        targeted = (entry.target or self.settings.target) is not None and not binary
+        scores = sample.logits is not None
+        return Conditions(len(entry.text), earlier_texts, scores, targeted, self.settings.search, self.settings.effort)
 
     def _is_attackable(self, entry: Entry, sample: Prediction) -> bool:
         if (target := entry.target or self.settings.target) is not None:

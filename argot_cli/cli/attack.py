@@ -149,7 +149,7 @@ search_options = option_group(
 @click.option(
     "--dry-run",
     is_flag=True,
-    help="Attack nothing: check the input and, with one query, the victim, and print the most that the run can cost.",
+    help="Attack nothing: check the input and, with one query, the victim, and print the likely cost and the most.",
 )
 def main(source: InputSpec, output: OutputSpec, dry_run: bool, label_map: Any, **options: Any) -> None:
     """Find the smallest readable disguise that fools the victim, for each text.

@@ -10,9 +10,14 @@ _EXTRA_SHARE = 0.01
 _KEPT_FOR_NOISE = 64
 
 
+def with_checks(record_queries: int) -> int:
+    """What a run costs with a victim that never gives one text two answers."""
+    return record_queries and record_queries + CheckBudget().allowance(record_queries)
+
+
 def most_queries(record_queries: int) -> int:
     """The most that a run can cost, with any victim, if its records may ask for this many texts."""
-    return record_queries and record_queries + CheckBudget().allowance(record_queries) + _extra_limit(record_queries)
+    return record_queries and with_checks(record_queries) + _extra_limit(record_queries)
 
 
 def _extra_limit(record_queries: int) -> int:
