@@ -77,7 +77,7 @@ class ExportedRuntime:
         return [{name: getattr(encoding, _INPUTS[name]) for name in self._types} for encoding in encodings]
 
     def logits(self, inputs: Mapping[str, NDArray[np.int64]]) -> NDArray[np.floating]:
-        typed = {name: values.astype(self._types[name], copy=False) for name, values in inputs.items()}
+        typed: dict[str, Any] = {name: values.astype(self._types[name], copy=False) for name, values in inputs.items()}
         return np.asarray(self._session.run([self._output], typed)[0])
 
 
