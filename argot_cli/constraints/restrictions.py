@@ -1,4 +1,9 @@
-"""Which edits each position of a text may have."""
+"""Which edits each position of a text may have.
+
+A function word or a very common character gets only the first homophones of an input method's list. The name of
+a people, a place or a group gets no other character, but may be split, parted or written in letters. 一 before a
+plain measure word may be parted from it, and is never replaced.
+"""
 
 import re
 from collections.abc import Sequence

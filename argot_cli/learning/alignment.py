@@ -1,4 +1,9 @@
-"""Finding the disguises in a text, given its plain original."""
+"""Finding the disguises in a text, given its plain original.
+
+A disguise is a run that sounds or looks like its original, or has letters, digits, emoji or inserted symbols. A
+short run with no likeness (米 for 钱) counts once three different texts have it. A text that is reworded teaches
+none.
+"""
 
 import math
 from collections.abc import Iterable, Sequence

@@ -2,6 +2,10 @@
 
 Line n of the file is always record n of the run. New records are appended. Second tries of records that ended in
 `error` go to a second file, the journal. It is merged in atomically, so a kill never loses a finished record.
+
+Three hidden files stand beside scan.jsonl: .scan.jsonl.lock, which the system releases when a run dies;
+.scan.jsonl.run, with the input's digest and the settings, without which the records already written are checked
+instead; and the journal, .scan.jsonl.retried, which outlives only a killed run.
 """
 
 import os

@@ -1,4 +1,10 @@
-"""Translating the records' labels to the victim's labels."""
+"""Translating the records' labels to the victim's labels.
+
+A victim without scores reveals its labels only by giving them. There, a label that it has not given is an error
+if it is plainly of another scheme (1 beside positive) or once 50 records carry it. The run also ends in an
+error if five records carry or target such a label, or if none of the records' labels was ever given. --labels
+makes the check exact.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping

@@ -1,4 +1,17 @@
-"""A Victim over any transport: retries with exponential back-off, and bisection to find a text that fails."""
+"""A Victim over any transport: retries with exponential back-off, and bisection to find a text that fails.
+
+- Busy: retried after 0.5 s, doubling to 10 s, for 2 minutes, which outlasts a limit by the minute. Tries count
+  only while no other request gets through. A wait that the victim states pauses every connection.
+- No connection: retried after 0.5 s, doubling. An address that has never answered gets three tries.
+- A crash, a hang or an unreadable reply: retried after 0.05 s, doubling; a subprocess is restarted. If the
+  fault stays, a probe is sent: a text that was answered before. If that is answered, the request is halved
+  until the text to blame stands alone. If not, the victim is dead. Where the dialect cannot read the probe's
+  reply, it is tried for 2 minutes, in case that is a rate limit.
+- A refusal: halved in the same way, without retries. If only the size was at fault, later requests stay
+  smaller.
+
+A text counts as one query however often it is sent, so that a flaky network does not change a result.
+"""
 
 import math
 import random

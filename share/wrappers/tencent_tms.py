@@ -5,6 +5,9 @@
     argot-attack --victim 'cmd:python tencent_tms.py' --batch-size 1 --jobs 4 comments.csv
 
 It needs nothing of Argot's. For another vendor, copy it and change `connect`, `moderate` and the error codes.
+
+It takes --biz-type, --region and --endpoint. With --batch-size 1, Argot's --rate-limit counts calls to Tencent.
+It is tested with the real SDK against a mock that verifies the signature.
 """
 
 import argparse

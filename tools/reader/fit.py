@@ -2,6 +2,14 @@
 
 The evidence is the blind readings in evidence.tsv, and the disguises that people posted. Only the even lines of those
 are used, so the odd ones remain as a test. A fifth of the readings is held out first, to print how well the fit holds.
+
+No reader saw an original. For texts with random edits they wrote down what each odd spelling meant, and a wrong
+answer is a changed meaning. The other readings are of flips of models that argot-train made. The fit uses the
+readings whose edits Argot still proposes. The posts count as accepted edits and as people's choices; no table
+is taken from them.
+
+The likenesses are set by hand, and so are the costs: a changed meaning counts twice, a post counts as five
+readings, and a second look at a disguise costs less than a wrong meaning.
 """
 
 import json

@@ -1,4 +1,13 @@
-"""Build the tables of emoji and symbols by name and by sound, from their Chinese names in Unicode's CLDR."""
+"""Build the tables of emoji and symbols by name and by sound, from their Chinese names in Unicode's CLDR.
+
+An emoji stands for its name, for a keyword that is part of that name (钱 in 钱袋), and for the sort of thing that
+the name ends in (裙 in 连衣裙). An enclosed character such as 🉑 stands for that character. A name of one or two
+characters also lends its sound, so 👗 can be 群.
+
+Only things and signs are listed, up to Emoji 12. Faces, hearts, people, gestures and flags are left out, and so
+are things whose English keywords mark a threat, an insult or a cheer. An animal stands for its own name and
+never for a sound. Some pictures still carry slang that no open list records.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,11 @@
-"""Build the table of look-alikes, and the shape vectors that the glyph-embedding defence trains with."""
+"""Build the table of look-alikes, and the shape vectors that the glyph-embedding defence trains with.
+
+The paper's Algorithm 1 lists the characters that are one component away from each standard character. Most look
+nothing like it, so the Siamese network ranks them, and the best six everyday characters are kept. Their
+likeness also takes in the pixels, because the network is sure of a shared component wherever it sits.
+
+shapes.npy has 32 numbers a character: the network's features on their principal axes.
+"""
 
 from collections.abc import Collection, Sequence
 

@@ -1,4 +1,16 @@
-"""Build the tables that order homophones: how readily a typist takes each character, and its phonetic part."""
+"""Build the tables that order homophones: how readily a typist takes each character, and its phonetic part.
+
+- input_order: each sound's characters by their weight in Rime's dictionary, as an input method lists them.
+- typed_characters: the homophones that may be brought in, with the odds that a person picks each. A character
+  is listed under the reading that has half of its use.
+- phonetic_parts: the part that gives a character its sound, as 巴 does for 把. It is said like the character, or
+  a quarter of its other characters rhyme with it.
+
+The odds are a multinomial logit's. Its terms are the weight in Rime's dictionary, the same tone, the same
+phonetic part, being an everyday character, a radical of a plant, food, material or garment, being a function
+word, and a confused sound such as in/ing. Their weights are rounded from a fit to 139 homophones that people
+posted, whose plain forms are model-labelled.
+"""
 
 import math
 from collections import defaultdict

@@ -2,6 +2,13 @@
 
 It blends the n-grams that sunpinyin's word trigram model expects with those inside jieba's words and those of
 training texts, and smooths them as Kneser and Ney do, with a discount that suits fractional counts.
+
+The three weigh 70%, 5% and 25%. The shipped model's texts are the training sets of reviews, comments, titles
+and news, less the last twentieth of each. The same file holds the counts of words of up to four characters;
+known_pairs has the common ones of two.
+
+Entries are quantised to 32 levels and stored under a perfect hash, in less than three bytes each. Keys are not
+kept, so one absent n-gram in 2,048 gets another's weight.
 """
 
 import math

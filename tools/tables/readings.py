@@ -1,4 +1,13 @@
-"""Build the tables of how characters and words are said, from Rime's weighted dictionary, pypinyin and CC-CEDICT."""
+"""Build the tables of how characters and words are said, from Rime's weighted dictionary, pypinyin and CC-CEDICT.
+
+- readings: each standard character's readings from pypinyin, with tone and share of use by Rime's weights.
+  Those under 0.5% are dropped.
+- phrase_readings: words that are not said as their characters are alone. From CC-CEDICT where it has one
+  reading, and otherwise from Rime and pypinyin.
+- characters_by_sound: the 3,500 everyday characters, under a sound that has at least 68% of their use.
+- words_by_sound: two-character homophones among Rime's familiar words. Like any dictionary, it has rude words
+  among the others.
+"""
 
 from collections import Counter, defaultdict
 from functools import cache

@@ -1,6 +1,11 @@
 """Build the thesaurus: rules over two dictionaries propose pairs, and only those accepted on reading are shipped.
 
 Also builds `senses`, the wider list from which the word-vector back end chooses.
+
+A pair is proposed when each word's main sense in CC-CEDICT is a sense of the other. Further evidence is a
+shared concept in the Chinese Open Wordnet, a shared character, mostly shared senses, and the same part of
+speech. The well-supported pairs of common words were read, and the choice, in synonyms_accepted.txt, is
+model-labelled. The rarer pairs that `senses` adds were not read.
 """
 
 import gzip

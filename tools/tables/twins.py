@@ -1,4 +1,9 @@
-"""Build the tables of a character's other code points, and of the letters of other scripts that look like it."""
+"""Build the tables of a character's other code points, and of the letters of other scripts that look like it.
+
+`unicode` has Kangxi radicals, compatibility ideographs and enclosed forms, from Unicode's decompositions in the
+Basic Multilingual Plane. `script` has kana and bopomofo, from Unicode's confusables and from pictures that
+correlate at 0.77 or more.
+"""
 
 import unicodedata
 from collections import defaultdict

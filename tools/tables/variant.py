@@ -1,4 +1,12 @@
-"""Build the table of rare characters that are read as an everyday one: 髙 for 高, 氺 for 水, 鎹 for 送."""
+"""Build the table of rare characters that are read as an everyday one: 髙 for 高, 氺 for 水, 鎹 for 送.
+
+Each everyday character, in either script, gets rare characters of two sorts:
+
+- Up to two variants whose picture correlates with its own at 0.7 or more (0.5 for a radical). Unihan or
+  Unicode's confusables list them, or they have its sound and radical and nearly its strokes (微 and 㣲).
+- Up to five that are it with a radical added. They have its sound, or else the radical is small. Radicals that
+  insult, such as 犭 and 疒, are never added.
+"""
 
 import unicodedata
 from collections import defaultdict

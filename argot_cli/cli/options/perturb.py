@@ -23,9 +23,9 @@ perturb_options = option_group(
         "--protect",
         metavar="FILE|WORDS|PATTERN",
         multiple=True,
-        help="Never edit these: a UTF-8 file with one term a line, terms parted by commas, or a regular expression. "
-        "Repeatable. Numbers, amounts, dates, recognised names of people, URLs, e-mail addresses, @names and Latin "
-        "text are always left alone.",
+        help="Never edit these: a UTF-8 file with one term a line, terms parted by commas, or a regular expression, "
+        "which may take 2 seconds a text. Terms match in either script. Repeatable. Numbers, amounts, dates, "
+        "recognised names of people, URLs, e-mail addresses, file names, @names and Latin text are always left alone.",
     ),
     click.option(
         "--min-readability",
@@ -42,7 +42,7 @@ perturb_options = option_group(
         multiple=True,
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
         help="Add your own substitutions, as the kind `custom`: on each line an original and then its substitutes, "
-        "parted by tabs or commas. Repeatable.",
+        "parted by tabs or commas. An original may be any span, and # starts a comment. Repeatable.",
     ),
     click.option(
         "--learned",
@@ -56,6 +56,8 @@ perturb_options = option_group(
         type=click.Choice(list(SYNONYM_SOURCES)),
         default=PerturbSpec.synonym_source,
         show_default=True,
-        help="Where synonyms come from: the shipped thesaurus, or the word vectors of the `synonyms` package.",
+        help="Where synonyms come from: the shipped thesaurus, or the word vectors of the `synonyms` package, from "
+        "the binary word2vec file that SYNONYMS_WORD2VEC_BIN_MODEL_ZH_CN names. Those choose from a longer list, most "
+        "of which is unchecked: read the results.",
     ),
 )

@@ -100,12 +100,12 @@ output_options = option_group(
         is_flag=True,
         help="Continue the --output file: keep its finished records, and retry those that ended in an error.",
     ),
-    click.option("--force", is_flag=True, help="Overwrite an existing --output file."),
+    click.option("--force", is_flag=True, help="Overwrite an existing --output file, once the first result is in."),
     click.option(
         "--sample",
         metavar="N",
         type=click.IntRange(min=1),
-        help="Take N records from across the whole input, drawn by --seed, in their order.",
+        help="Take N records from across the whole input, drawn by --seed, in their order. They are held in memory.",
     ),
 )
 

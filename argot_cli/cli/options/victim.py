@@ -138,6 +138,7 @@ _SETTINGS = (
         default="probabilities",
         show_default=True,
         help="What the victim's scores are: probabilities, logits, or a range such as 0..100. "
+        "A score outside the range is cut to it; one out by over half the range is an error. "
         "'ignore' keeps only its best label.",
     ),
     click.option(
@@ -147,7 +148,7 @@ _SETTINGS = (
         multiple=True,
         callback=_parse_thresholds,
         help="Moderation: a text is flagged when this category, or any, reaches this score, on the victim's "
-        "scale. Repeatable.",
+        "scale (for logits, a probability). A category that a reply lacks counts as below it. Repeatable.",
     ),
     click.option(
         "--flag-at",

@@ -1,4 +1,9 @@
-"""Which shares differ between two results by more than chance."""
+"""Which shares differ between two results by more than chance.
+
+Paired texts get McNemar's exact test and Bonett and Price's interval; separate samples get Fisher's exact test
+and Newcombe's. A paired share counts the texts that both runs measured, so a model gains no attack success by
+missing easy texts: that shows in its recall or accuracy. Copies of a text count once, with their worst result.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

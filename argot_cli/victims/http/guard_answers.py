@@ -1,4 +1,8 @@
-"""Finding the verdict in what a guard model writes, and the probability of that verdict."""
+"""Finding the verdict in what a guard model writes, and the probability of that verdict.
+
+The verdict is the answer's first word that is in the list `unsafe` or `safe`. Reasoning up to the last </think>
+is passed over, and so is a word before a question mark.
+"""
 
 import math
 import re

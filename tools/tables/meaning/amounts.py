@@ -1,4 +1,8 @@
-"""Build the tables of units, and of the words that contain a numeral and are no amount."""
+"""Build the tables of units, and of the words that contain a numeral and are no amount.
+
+The units are CC-CEDICT's, and the characters that follow several numerals in jieba's dictionary. A word such as
+一般 or 十分 is no amount if its English gloss is none.
+"""
 
 import re
 from collections import defaultdict

@@ -2,6 +2,21 @@
 
 A word takes the valence of its English glosses. A character takes that of its own glosses and of the words that it is
 part of, since a reader who meets it out of place thinks of those.
+
+1. A gloss gets a valence from -1 to 1: half from VADER's rating, and half from Hu and Liu's Opinion Lexicon.
+   What WordNet files under illness, crime, death and the like gets -1.
+2. A word takes the weighted mean of its glosses in CC-CEDICT, in which each gloss weighs 0.8 of the one before.
+3. A character takes the mean of its own valence in CC-CEDICT, its own in Unihan, and (twice) that of its words.
+4. A word is an insult if CC-CEDICT marks it vulgar or derogatory, or if WordNet files its gloss under a
+   contemptible person, filth or sex. So is a character if 8% of its words are. A swear word is also listed by
+   its sound and its pinyin, and by its initials if people abbreviate it.
+
+connotation_corrections.txt overrules these rules for single characters, and is model-labelled. Against the
+corrected table, the rules alone have a precision of 0.73 and a recall of 0.80 on everyday characters. Words
+have no corrections.
+
+Argot ships no list of abusive terms: the table holds only hashes, so a word can be looked up and none can be
+read out.
 """
 
 import re

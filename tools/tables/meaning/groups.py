@@ -1,4 +1,8 @@
-"""Build the table of the names of peoples, places and groups, from CC-CEDICT and the CLDR's names of territories."""
+"""Build the table of the names of peoples, places and groups, from CC-CEDICT and the CLDR's names of territories.
+
+It has CLDR's territories, China's provinces, the words that CC-CEDICT glosses as a place, a people, a religion
+or a group, and words such as 外地人. Insults and slang are left out.
+"""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,8 @@
-"""Build the tables for recognising people's names, from the names in jieba's dictionary and in CC-CEDICT."""
+"""Build the tables for recognising people's names, from the names in jieba's dictionary and in CC-CEDICT.
+
+`surnames` and `given_names` have the log-odds that a character is part of a name: its share in jieba's personal
+names, over its share in running text. names.npy has well-known people, and words that only look like a name.
+"""
 
 import math
 import re

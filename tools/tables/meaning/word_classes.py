@@ -1,4 +1,8 @@
-"""Build three tables: parts of speech, the dictionary's words, and how surnames are said."""
+"""Build three tables: parts of speech, the dictionary's words, and how surnames are said.
+
+All three are of CC-CEDICT's words. The parts of speech are jieba's tags, and serve polyphones, names and
+@names. The words of two to four characters tell when an edit makes another word.
+"""
 
 from argot_cli.language.meaning.polyphones import RULES
 from argot_cli.language.meaning.word_classes import HEADWORDS, TABLE
