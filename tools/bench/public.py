@@ -16,6 +16,7 @@ from statistics import fmean
 
 import click
 from rapidfuzz.distance import Levenshtein
+from snownlp import sentiment
 
 from argot_cli.report.metrics.statistics import rate_of
 from tools.bench import snownlp_victim
@@ -35,7 +36,7 @@ def reviews(count: int) -> list[dict[str, str]]:
     """A random sample of those that the classifier gets right, half of each label."""
     chosen = []
     for label, share in (("negative", count // 2), ("positive", count - count // 2)):
-        path = Path(snownlp_victim.sentiment.__file__).with_name(f"{label[:3]}.txt")
+        path = Path(sentiment.__file__).with_name(f"{label[:3]}.txt")
         lines = {line.strip() for line in path.read_text(encoding="utf-8").splitlines()}
         texts = sorted(text for text in lines if len(text) in _LENGTHS)
         random.Random(0).shuffle(texts)

@@ -2,9 +2,9 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
@@ -110,7 +110,7 @@ def _entries(sheet: _Sheet, place: str, header: Header, spec: InputSpec) -> Iter
 
 def _rows(sheet: CalamineSheet) -> Iterator[_WorkbookRow]:
     """Every row from the first. A cell that is merged downwards counts for each row that holds anything else."""
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: Sequence[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     filled = [any(cell != "" for cell in row) for row in rows]
     for (top, column), (bottom, _) in sheet.merged_cell_ranges:
         for row in rows[top + 1 : bottom + 1]:
