@@ -11,6 +11,11 @@ def fill(page: Path, name: str, block: str) -> None:
     page.write_text(f"{text[:start]}\n{block}\n{text[text.index('<!-- end -->', start) :]}", encoding="utf-8")
 
 
+def block(page: Path, name: str) -> str:
+    """What `fill` put there."""
+    return page.read_text(encoding="utf-8").split(f"<!-- {name} -->")[1].split("<!-- end -->")[0].strip() + "\n"
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
 

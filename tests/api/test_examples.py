@@ -75,6 +75,12 @@ def test_the_service(project):
     assert scores == [0.97, 0.97, 0.03]
 
 
+def test_what_was_learned_leads_the_spellings(project):
+    listed = run(sys.executable, "harden.py", cwd=project).stdout.split()
+    assert (listed[0], len(listed)) == ("薇信", 5)
+    assert "威信" not in listed
+
+
 def test_a_command_takes_the_same_function(project):
     result = run("argot-attack", "--victim", "py:model:predict", stdin=[{"text": SPAM[0]}], cwd=project)
     assert result.records[0]["attack"]["status"] == "success"

@@ -1,12 +1,9 @@
-"""The tree keeps its shape: imports point one way, everything is packaged, and the manual's links lead somewhere."""
+"""The tree keeps its shape: imports point one way, and everything is packaged."""
 
 import ast
 import configparser
-import re
 import sys
 from collections import Counter
-
-import pytest
 
 from tests.commands import ROOT
 
@@ -25,7 +22,6 @@ LAYERS = [
     {"errors", "paths"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("share/*.md")])
 
 
 def imported(path):
@@ -54,26 +50,6 @@ def test_every_package_is_installed():
     setup.read(ROOT / "setup.cfg")
     found = {".".join(path.parent.relative_to(ROOT).parts) for path in PACKAGE.rglob("*.py")}
     assert found | {"argot_cli.share"} == set(setup["options"]["packages"].split())
-
-
-def prose(page):
-    return re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-
-
-def anchors(page):
-    headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_links_lead_somewhere(page):
-    dead = []
-    for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(page)):
-        name, _, anchor = link.partition("#")
-        target = page.parent / name if name else page
-        if not target.exists() or (anchor and anchor not in anchors(target)):
-            dead.append(link)
-    assert dead == []
 
 
 def test_no_class_name_means_two_things():

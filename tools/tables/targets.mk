@@ -5,7 +5,7 @@ TABLE_BUILDERS := readings split interchangeable glyph synonym homophones emoji 
 NGRAM_CORPORA := moderation news reviews titles
 
 .PHONY: tables
-tables: dev ## rebuild share/tables from registry packages; with ARENA=path, the n-gram model too (see docs/tables.md)
+tables: dev ## rebuild share/tables from registry packages; with ARENA=path, the n-gram model too (see CONTRIBUTING.md)
 	$(BIN)/python -m tools.tables.script
 	$(if $(ARENA),$(BIN)/python -m tools.tables.ngrams $(NGRAM_CORPORA:%=$(ARENA)/data/%.train.jsonl.gz))
 	for builder in $(TABLE_BUILDERS); do $(BIN)/python -m tools.tables.$$builder || exit; done
