@@ -10,7 +10,7 @@ from argot_cli.records.specs import InputSpec
 from argot_cli.victims.local.huggingface import TorchRuntime
 from argot_cli.victims.local.transformer import TransformerClassifier
 from tools.speed.benchmark import Benchmark
-from tools.speed.targets import Row
+from tools.speed.rows import Row
 
 _LAYERS = 4
 """Of BERT-base's 12, with random weights. All take the same time, so the ratio stands."""
@@ -45,10 +45,8 @@ def huggingface(benchmark: Benchmark) -> Iterator[Row]:
         )
         ours = sum(_seconds(classifier.reply, request) for request in batched(texts, _REQUEST, strict=False))
         yield Row(
-            f"`hf:`, {len(texts)} {name}",
-            "level with the pipeline's best batch size, on sorted texts",
-            f"{peer / ours:.2f}× ({ours:.1f} s against {peer:.1f} s, in batches of {size})",
-            ours <= peer,
+            f"`hf:`, processor time for {len(texts)} {name}",
+            f"{ours:.1f} s; a transformers pipeline {peer:.1f} s, sorted, at its best batch size ({size})",
         )
 
 
