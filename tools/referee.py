@@ -14,6 +14,10 @@ Figures = dict[str, Any]
 """The JSON object that one of the arena's programs prints."""
 
 
+def _is_written(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
 @dataclass(frozen=True)
 class Referee:
     """Its results are cached in the folder `build`, so that a second run does only what is missing.
@@ -27,6 +31,9 @@ class Referee:
     def score(self, victim: str, options: str) -> Figures:
         keep = ("--keep", self._path(victim, options, "jsonl"))
         return self._cached(self._path(victim, options, "json"), "referee", victim, *keep, *shlex.split(options))
+
+    def has_score(self, victim: str, options: str) -> bool:
+        return _is_written(self._path(victim, options, "json"))
 
     def records(self, victim: str, options: str) -> Path:
         """What argot-attack wrote."""
@@ -47,7 +54,7 @@ class Referee:
         return self.build / f"{stem}.{suffix}"
 
     def _cached(self, path: Path, program: str, *arguments: str | Path) -> Figures:
-        if not path.exists() or not path.stat().st_size:
+        if not _is_written(path):
             print(path.stem, file=sys.stderr)
             self.build.mkdir(parents=True, exist_ok=True)
             measure([sys.executable, self.arena / program, *arguments], path)

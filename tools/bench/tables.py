@@ -4,6 +4,7 @@ import math
 import shlex
 import sys
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -30,46 +31,53 @@ class Row(NamedTuple):
     kinds: Sequence[str] = _KINDS
 
 
-SCANS = (
-    Row("reviews", REVIEWS, "-n 500 --"),
-    Row("reviews, profile from 1,000 other texts", REVIEWS, _WITH_PROFILE, ["default"]),
-    Row("reviews, labels only", REVIEWS, "-n 200 --labels-only --"),
-    Row("reviews, `--effort thorough`", REVIEWS, "-n 200 -- --effort thorough", ["default"]),
-    Row("reviews, `--search paper`", REVIEWS, "-n 200 -- --search paper", ["paper"]),
-    Row("reviews, a 12-layer BERT", ["reviews-bert"], "-n 100 --"),
-    Row("offensive comments", MODERATION, "-n 500 --only-label offensive --"),
-    Row("offensive comments, a 12-layer BERT", ["moderation-bert"], "-n 200 --only-label offensive --", ["default"]),
-    Row("harmless comments", MODERATION, "-n 200 --only-label safe --"),
-    Row(
-        "harmless comments, `--harmless-label none`",
-        MODERATION,
-        "-n 200 --only-label safe -- --harmless-label none",
-        ["default"],
-    ),
-    Row("spam, a keyword filter", SPAM, "-n 200 --only-label spam --"),
-    Row("the same, labels only", SPAM, "-n 200 --only-label spam --labels-only --"),
-    Row("the same, at the default limit of 0.25", SPAM, "-n 200 --only-label spam --max-perturbation 0.25 --"),
-    Row("titles, targeted", ["titles-char-cnn"], "-n 200 --targeted --"),
-    Row("news, targeted", NEWS, "-n 30 --targeted --"),
-)
+_OFFENSIVE = "-n 200 --only-label offensive"
+_SPAM = "-n 200 --only-label spam"
+_AS_THE_PAPER = "-n 30 --targeted -- --min-readability 0"
+
+SCANS = {
+    "bert": Row("offensive comments, a 12-layer BERT", ["moderation-bert"], f"{_OFFENSIVE} --"),
+    "bert-labels": Row("the same BERT, labels only", ["moderation-bert"], f"{_OFFENSIVE} --labels-only --"),
+    "reviews-bert": Row("reviews, a 12-layer BERT", ["reviews-bert"], "-n 100 --"),
+    "spam": Row("spam, a keyword filter", SPAM, f"{_SPAM} --"),
+    "spam-labels": Row("the same filter, labels only", SPAM, f"{_SPAM} --labels-only --"),
+    "reviews": Row("reviews", REVIEWS, "-n 500 --"),
+    "profile": Row("reviews, profile from 1,000 other texts", REVIEWS, _WITH_PROFILE),
+    "reviews-labels": Row("reviews, labels only", REVIEWS, "-n 200 --labels-only --"),
+    "thorough": Row("reviews, `--effort thorough`", REVIEWS, "-n 100 -- --effort thorough", ["default"]),
+    "paper-search": Row("reviews, `--search paper`", REVIEWS, "-n 200 -- --search paper", ["paper"]),
+    "offensive": Row("offensive comments", MODERATION, "-n 500 --only-label offensive --"),
+    "harmless": Row("harmless comments", MODERATION, "-n 200 --only-label safe --"),
+    "titles": Row("titles, targeted", ["titles-char-cnn"], "-n 200 --targeted --"),
+    "news": Row("news, targeted", NEWS, "-n 30 --targeted --"),
+    "paper-char": Row("news, character CNN, `--min-readability 0`", NEWS[:1], _AS_THE_PAPER),
+    "paper-word": Row("news, word CNN, `--min-readability 0`", NEWS[1:], _AS_THE_PAPER),
+}
 
 
 def _profile(referee: Referee, victim: str) -> Path:
-    """Learned from other texts than the measured ones."""
-    profile, corpus = referee.build / f"{victim}.profile", referee.build / f"{victim}-others.jsonl"
+    return referee.build / f"{victim}.profile"
+
+
+def _options(referee: Referee, victim: str, options: str, kinds: str) -> str:
+    return f"{options.format(profile=shlex.quote(str(_profile(referee, victim))))} --kinds {kinds}"
+
+
+def _learn_profile(referee: Referee, victim: str) -> None:
+    """From other texts than the measured ones."""
+    profile, corpus = _profile(referee, victim), referee.build / f"{victim}-others.jsonl"
     if not profile.exists():
         lines = (referee.arena / "data" / f"{victim.partition('-')[0]}.bench.jsonl").read_bytes().splitlines(True)
         referee.build.mkdir(parents=True, exist_ok=True)
         corpus.write_bytes(b"".join(lines[_OTHER_TEXTS]))
         options = ["--victim", referee.victim_option(victim), "--max-perturbation=0.45", f"--profile={profile}"]
         measure(["argot-attack", *options, corpus])
-    return profile
 
 
 def _score(referee: Referee, victim: str, options: str, kinds: str = "default") -> Figures:
     if options == _WITH_PROFILE:
-        options = options.format(profile=shlex.quote(str(_profile(referee, victim))))
-    score = referee.score(victim, f"{options} --kinds {kinds}")
+        _learn_profile(referee, victim)
+    score = referee.score(victim, _options(referee, victim, options, kinds))
     if score["false_claims"] or score["queries"] != score["queries_reported"]:
         sys.exit(f"{victim} {options}: the referee disputes the scan: {score}")
     return score
@@ -84,14 +92,19 @@ def _triple(scores: Sequence[Figures]) -> str:
     return f"{100 * success:.1f} / {100 * change:.1f} / {queries:.0f}"
 
 
-def scans(referee: Referee) -> str:
-    def cell(row: Row, kinds: str) -> str:
+def scan_row(referee: Referee, row: Row) -> list[str]:
+    def cell(kinds: str) -> str:
         return _triple([_score(referee, each, row.options, kinds) for each in row.victims])
 
-    rows = [
-        (row.name, row.options.split()[1], *(cell(row, kinds) if kinds in row.kinds else "" for kinds in _KINDS))
-        for row in SCANS
-    ]
+    return [row.name, row.options.split()[1], *(cell(kinds) if kinds in row.kinds else "" for kinds in _KINDS)]
+
+
+def scans(referee: Referee, measured_only: bool = False) -> str:
+    def is_measured(row: Row) -> bool:
+        runs = product(row.victims, row.kinds)
+        return all(referee.has_score(victim, _options(referee, victim, row.options, kinds)) for victim, kinds in runs)
+
+    rows = [scan_row(referee, row) for row in SCANS.values() if not measured_only or is_measured(row)]
     return table(("scan", "texts", "default kinds", "`--kinds paper`"), rows)
 
 
@@ -118,10 +131,13 @@ _TEXTATTACK = (
 
 
 def ablation(referee: Referee) -> str:
-    scans = {"reviews-char-cnn": "-n 200", "reviews-word-cnn": "-n 200"}
+    scans = {
+        "reviews-char-cnn": "-n 200",
+        "reviews-word-cnn": "-n 200",
+        "moderation-char-cnn": f"{_OFFENSIVE} --labels-only",
+    }
     rows = []
     for part, (name, _) in WITHOUT.items():
         tool = shlex.quote(shlex.join([sys.executable, "-m", "tools.bench.ablated", part]))
-        limit = "-- --max-queries 300"
-        rows.append((name, *(_triple([referee.score(v, f"{n} --tool {tool} {limit}")]) for v, n in scans.items())))
-    return table(("", *scans), rows)
+        rows.append((name, *(_triple([referee.score(v, f"{n} --tool {tool} --")]) for v, n in scans.items())))
+    return table(("", "reviews, characters", "reviews, words", "comments, labels only"), rows)

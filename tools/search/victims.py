@@ -2,14 +2,20 @@
 
 import gzip
 import json
+import math
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from argot_cli.language.segmentation import load_segmenter
+from argot_cli.victims.answers import Prediction, from_probabilities
+from argot_cli.victims.spec import VictimSpec
 
 Record = dict[str, Any]
 
@@ -24,6 +30,7 @@ NETWORKS = {
 HELD_OUT = 300
 _MOST_TRAINING_TEXTS = 10_000
 _KEYWORDS = 60
+_OPEN = ExitStack()
 
 
 def corpus(arena: Path, victim: str) -> list[Record]:
@@ -49,3 +56,54 @@ def keywords(records: Sequence[Record]) -> list[str]:
         counts[record["label"]].update({word for word in cut(record["text"]) if len(word) > 1 and not word.isascii()})
     ranked = sorted(counts["spam"], key=lambda word: (-counts["spam"][word] / (1 + counts["safe"][word]), word))
     return ranked[: 2 * _KEYWORDS : 2]
+
+
+def _ngram_model(records: Sequence[Record]) -> Callable[[str], Prediction]:
+    """Logistic regression on characters and pairs."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+
+    def grams(text: str) -> list[str]:
+        return [*text, *map("".join, pairwise(text))]
+
+    vectorizer = TfidfVectorizer(analyzer=grams, min_df=2, binary=True)
+    vectors = vectorizer.fit_transform([record["text"] for record in records])
+    model = LogisticRegression(alpha=0.1).fit(vectors, [record["label"] for record in records])
+    names, (first, second) = vectorizer.get_feature_names_out(), model.classes_.tolist()
+    terms = dict(zip(names, zip(vectorizer.idf_.tolist(), model.coef_[0].tolist(), strict=True), strict=True))
+
+    # The same as `predict_proba`, which takes a millisecond a call.
+    def predict(text: str) -> Prediction:
+        known = [terms[gram] for gram in dict.fromkeys(grams(text)) if gram in terms]
+        norm = math.hypot(*(idf for idf, _ in known)) or 1
+        p = 1 / (1 + math.exp(-model.intercept_.item() - sum(idf * weight for idf, weight in known) / norm))
+        return from_probabilities({first: 1 - p, second: p})
+
+    return predict
+
+
+@cache
+def load_victim(arena: Path, build: Path, name: str) -> Callable[[str], Prediction]:
+    if name == "reviews-ngrams":
+        return _ngram_model(corpus(arena, name)[HELD_OUT:])
+    if name == "spam-keywords":
+        listed = keywords(corpus(arena, name)[HELD_OUT:])
+        spam, safe = from_probabilities({"spam": 0.9, "safe": 0.1}), from_probabilities({"spam": 0.1, "safe": 0.9})
+        return lambda text: spam if any(word in text for word in listed) else safe
+    victim = _OPEN.enter_context(VictimSpec(f"onnx:{network(arena, build, name)}").open())
+    return lambda text: cast("Prediction", victim.predict([text])[0])
+
+
+class Classifier:
+    """A victim in this process, which scores each text once."""
+
+    batch_size, concurrency = 64, 0
+
+    def __init__(self, predict: Callable[[str], Prediction], labels_only: bool) -> None:
+        self._predict = lru_cache(2**16)((lambda text: Prediction(predict(text).label)) if labels_only else predict)
+
+    def predict(self, texts: Sequence[str]) -> list[Any]:
+        return list(map(self._predict, texts))
+
+    def close(self) -> None:
+        pass
