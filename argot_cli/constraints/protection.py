@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from argot_cli.constraints.addresses import address_spans
 from argot_cli.constraints.amounts import amounts
 from argot_cli.errors import UsageError
-from argot_cli.language.characters import NUMERALS
 from argot_cli.language.meaning.names import name_spans
 from argot_cli.language.script import to_simplified
 
@@ -19,17 +18,6 @@ if TYPE_CHECKING:
 
 _LETTERS = re.compile("[A-Za-z]+")
 _MEASURES = frozenset("斤两兩克吨噸磅米里尺寸丈亩畝升元块塊角毛分秒天日夜周週月年岁歲号號点點时時度倍折成")
-_UNIT = "(?:[年月日号號点點时時秒]|分[钟鐘]?)"
-_NUMBER_OR_LETTERS = re.compile(
-    rf"""
-    (?=[0-9A-Za-z０-９一周週星第{NUMERALS}]) (?:
-      (?!十分(?![钟鐘之])) (?: \d | 一(?=[{NUMERALS}元块塊年月日号號天折星]) | [{NUMERALS}] )
-        [\d一{NUMERALS}]* {_UNIT}?                                        # a number, a date or a time
-    | (?: 星期 | [周週] ) [一二三四五六日天] | 第一
-    | [A-Za-z]+
-    )""",
-    re.VERBOSE,
-)
 
 _PATTERN_SECONDS = 2
 """Of processor time, for one pattern on one text. A pattern that does not backtrack takes a small part of this."""
@@ -64,15 +52,6 @@ def protected_in_attack(words: Sequence[str]) -> Iterator[ProtectedSpan]:
         yield ProtectedSpan(start, end, SpanKind.COUNT if counts else SpanKind.AMOUNT)
     for start, end in name_spans(words):
         yield ProtectedSpan(start, end, SpanKind.NAME)
-
-
-def protected_by_default(text: str) -> Iterator[tuple[int, int]]:
-    """The spans of numbers, dates, URLs, e-mail addresses, @names and Latin text. They may overlap.
-
-    This goes by the characters alone, for a disguised text, in which words and names cannot be told from disguises.
-    """
-    yield from map(re.Match.span, _NUMBER_OR_LETTERS.finditer(text))
-    yield from address_spans(text)
 
 
 class Protection:

@@ -1,9 +1,13 @@
 """Edits to a text, and how much they change it."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
+
+_SPAN = itemgetter(0, 1)
 
 
 class Edit(NamedTuple):
@@ -19,10 +23,10 @@ class Edit(NamedTuple):
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    """The text after edits that do not overlap."""
+    """The text after edits that do not overlap. Those with one span keep their order."""
     parts: list[str] = []
     done = 0
-    for start, end, to, _ in sorted(edits):
+    for start, end, to, _ in sorted(edits, key=_SPAN):
         parts += (text[done:start], to)
         done = end
     parts.append(text[done:])
@@ -34,30 +38,28 @@ def compose(text: str, earlier: Sequence[Edit], later: Sequence[Edit]) -> list[E
 
     Both are in order. Edits that overlap become one, with the kind of the last.
     """
-    middle, spans, shift = apply_edits(text, earlier), [], 0
+    middle, undoing, shift = apply_edits(text, earlier), [], 0
     for start, end, to, kind in earlier:
-        spans.append((start + shift, start + shift + len(to), len(to) - (end - start), kind, None))
+        undoing.append(Edit(start + shift, start + shift + len(to), text[start:end], kind))
         shift += len(to) - (end - start)
-    pending = sorted(
-        [*spans, *((edit.start, edit.end, 0, edit.kind, edit) for edit in later)], key=lambda span: span[:2]
-    )
-    composed, shift, done = [], 0, 0
-    while done < len(pending):
-        first, (start, end, *_) = done, pending[done]
-        while (done := done + 1) < len(pending) and pending[done][0] < end:
-            end = max(end, pending[done][1])
-        group = pending[first:done]
-        inner = [edit.moved(-start) for *_, edit in group if edit]
-        grown = sum(span[2] for span in group)
-        edit = Edit(
-            start - shift,
-            end - shift - grown,
-            apply_edits(middle[start:end], inner),
-            (inner or [Edit(0, 0, "", group[0][3])])[-1].kind,
-        )
-        shift += grown
-        if edit.to != text[edit.start : edit.end]:
-            composed.append(edit)
+    # Both lists now edit `middle`: one back to the text, and one on to the result.
+    groups: list[tuple[int, list[Edit], list[Edit]]] = []
+    reach = 0
+    for edit, is_later in sorted(
+        [*zip(undoing, repeat(False)), *zip(later, repeat(True))], key=lambda each: _SPAN(each[0])
+    ):
+        if not groups or edit.start >= reach:
+            groups.append((edit.start, [], []))
+        first, back, onward = groups[-1]
+        (onward if is_later else back).append(edit.moved(-first))
+        reach = max(reach, edit.end)
+    composed, shift = [], 0
+    for first, back, onward in groups:
+        part = middle[first : first + max(edit.end for edit in back + onward)]
+        old, new = apply_edits(part, back), apply_edits(part, onward)
+        if old != new:
+            composed.append(Edit(first + shift, first + shift + len(old), new, (onward or back)[-1].kind))
+        shift += len(old) - len(part)
     return composed
 
 

@@ -11,6 +11,7 @@ Every weight is a multiple of 1/64, so a sum is exact in any order, and a text s
 """
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -107,9 +108,9 @@ class Ngrams:
     It keeps fingerprints and not the n-grams themselves, so one absent n-gram or word in 2,048 gets another's value.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path = FOLDER) -> None:
         def load(name: str) -> NDArray[np.generic]:
-            return np.asarray(np.load(FOLDER / f"{name}.npy", mmap_mode="r"))
+            return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
 
         self.alphabet = Alphabet(load("characters").view(np.uint32))
         self.encode = self.alphabet.encode

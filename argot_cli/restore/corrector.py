@@ -21,7 +21,7 @@ from argot_cli.restore.guards import (
     removes_meaningful_symbol,
     swaps_alternatives,
 )
-from argot_cli.restore.knowledge import Knowledge
+from argot_cli.restore.knowledge import TERM_BONUS, Knowledge
 from argot_cli.restore.rules import in_traditional_script
 
 TRADITIONAL_DOUBT = 3.0
@@ -55,9 +55,10 @@ class Corrector:
         """The first and the last correction of each group whose mean log-odds are high enough."""
         if not len(path):
             return
-        # The reranker knows nothing of the user's terms and pairs. What is left of their bonus is added to its opinion.
-        bonus = np.minimum(path.edges.bonus.take(path.chosen), path.margin)
-        odds = self._reranker.log_odds(features(path, self._knowledge.model)) + bonus
+        odds = self._reranker.log_odds(features(path, self._knowledge.model))
+        # The reranker has learned what the usual bonus of a term is worth. Any other differs by so much.
+        bonus = path.edges.bonus.take(path.chosen)
+        odds += (bonus - TERM_BONUS) * (bonus > 0)
         odds -= TRADITIONAL_DOUBT * traditional
         firsts, lasts = path.spans_of_groups()
         whole = ~path.lattice.inside_phrase.take((path.source.take(firsts), path.target.take(lasts))).any(axis=0)
@@ -75,7 +76,7 @@ class Corrector:
             or swaps_alternatives(text, edits)
             or makes_insult_of_word(written, restored)
             or removes_meaningful_symbol(written, restored)
-            or is_word_in_letters(written)
+            or is_word_in_letters(written, text)
             or names_its_picture(written, restored)
             or any(start <= edits[0].start < end for start, end in japanese_spans(text))
         )

@@ -8,10 +8,9 @@ from functools import cache
 from argot_cli.constraints.addresses import address_spans
 from argot_cli.language.characters import CHINESE, NEGATORS, NUMERALS
 from argot_cli.language.edits import Edit, apply_edits
-from argot_cli.language.lexicon import is_known_pair
 from argot_cli.language.meaning.connotation import Connotation, connotation
 from argot_cli.language.meaning.names import is_name_like
-from argot_cli.language.meaning.word_classes import word_class
+from argot_cli.language.meaning.word_classes import is_headword, word_class
 from argot_cli.language.script import to_simplified
 from argot_cli.language.tables import read_table
 from argot_cli.restore.decoder.channel import load_channel
@@ -27,6 +26,7 @@ _NUMBER = re.compile(
     """,
     re.VERBOSE,
 )
+_LETTERS = re.compile("[A-Za-z]+")
 _HASHTAG = re.compile(r"#\w{2,30}#")
 _SENTENCE_WITH_KANA = re.compile("[^\n。！？]*[ぁ-ゖ][^\n。！？]*|「[^「」]*」")
 _KANA_OR_QUOTE = re.compile("[ぁ-ゖ「]")
@@ -92,13 +92,11 @@ def swaps_alternatives(text: str, edits: Sequence[Edit]) -> bool:
 
 
 def makes_insult_of_word(written: str, restored: str) -> bool:
-    """An everyday word that only sounds like an insult is none."""
+    """A dictionary word that only sounds like an insult, or like something bad, is none."""
     return (
-        len(written) == 2
-        and bool(word_class(written))
-        and is_known_pair(*written)
-        and connotation(restored) is Connotation.INSULT
-        and connotation(written) is not Connotation.INSULT
+        connotation(restored) >= Connotation.NEGATIVE
+        and is_headword(written := to_simplified(written))
+        and connotation(written) < Connotation.NEGATIVE
     )
 
 
@@ -109,9 +107,13 @@ def removes_meaningful_symbol(written: str, restored: str) -> bool:
     return "*" in written and written.replace("*", "") == restored and is_name_like(restored)
 
 
-def is_word_in_letters(written: str) -> bool:
-    """Whether it is a common English word or acronym, even one that is also pinyin, such as `man`."""
-    return len(written) > 1 and load_channel().latin_words.get(written.lower(), math.inf) <= COMMON_IN_LETTERS
+def is_word_in_letters(written: str, text: str) -> bool:
+    """Whether it is a common English word or acronym, even one that is also pinyin (`man`), or in a foreign text."""
+    match _LETTERS.findall(written):
+        case [run] if len(run) > 2 or (len(run) == 2 and run == written):
+            if load_channel().latin_words.get(run.lower(), math.inf) <= COMMON_IN_LETTERS:
+                return True
+    return written.isascii() and not _CHINESE.search(text)
 
 
 def names_its_picture(written: str, restored: str) -> bool:

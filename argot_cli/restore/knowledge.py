@@ -21,11 +21,14 @@ from argot_cli.restore.decoder.word_model import UNKNOWN_WORD, WordModel, load_w
 
 TERM_BONUS = 5.0
 """The log of how much more often a listed term is disguised than another word."""
-USUAL_TERMS = 500
-"""In a longer list, each term is disguised less often."""
+USUAL_TERMS, FEWEST_TERMS = 1000, 50
+"""The longer the list, the less often each term is disguised."""
 RAREST_TERM = -12.0
 """The least log-probability of a term: the user has met it, however rare it is elsewhere."""
-LEARNED_BONUS = 4.0
+LEARNED_BONUS = 5.0
+"""For a disguise that the user's pairs hold once, and their plain texts never."""
+HIDDEN_BONUS = 3.0
+"""For any other disguise of a word that the pairs hold disguised."""
 
 type Phrase = tuple[str, str, str, float, float]
 
@@ -56,12 +59,15 @@ def _shipped() -> tuple[Ngrams, WordModel, Phrases, WordList]:
 def _adapted(learned: Learned) -> tuple[Ngrams, WordModel, Phrases, WordList]:
     model = load_word_model().adapted(learned.words, learned.word_pairs)
     phrases = Phrases.of([*_shipped_phrases(), *_learned_phrases(learned)])
-    return AdaptedNgrams(learned.trigrams), model, phrases, _all_words(model)
+    hidden = [each.plain for each in learned.disguises if each.whole_word]
+    return AdaptedNgrams(learned.trigrams), model, phrases, _all_words(model, hidden)
 
 
-def _all_words(model: WordModel) -> WordList:
-    words, no_bonus = np.arange(len(model.unigrams)), np.zeros_like(model.unigrams)
-    return WordList.of(model.spellings, words, model.unigrams, model.hiding, no_bonus)
+def _all_words(model: WordModel, hidden: Sequence[str] = ()) -> WordList:
+    numbers, bonuses = model.index.numbers(Spellings.of(hidden, load_channel())), np.zeros_like(model.unigrams)
+    bonuses[numbers[numbers >= 0]] = HIDDEN_BONUS
+    bonuses *= model.spellings.lengths > 1
+    return WordList.of(model.spellings, np.arange(len(bonuses)), model.unigrams, model.hiding, bonuses)
 
 
 def _shipped_phrases() -> list[Phrase]:
@@ -69,10 +75,13 @@ def _shipped_phrases() -> list[Phrase]:
 
 
 def _learned_phrases(learned: Learned) -> Iterator[Phrase]:
-    """The bonus grows with how often people wrote the disguise, and falls with how often they meant what they wrote."""
+    """The bonus grows with how often people wrote the disguise, and falls with how often they meant what they wrote.
+
+    It falls slowly, because a corpus of posts holds disguises that nobody has marked.
+    """
     for plain, written, count, as_meant, *_ in learned.disguises:
         if plain and written:
-            yield written, plain, "learned", 2.0, max(LEARNED_BONUS + math.log(count / (1 + as_meant)), 0)
+            yield written, plain, "learned", 2.0, max(LEARNED_BONUS + math.log(count) - math.log1p(as_meant) / 2, 0)
 
 
 def _as_word_list(terms: Sequence[str], model: WordModel) -> WordList:
@@ -81,7 +90,7 @@ def _as_word_list(terms: Sequence[str], model: WordModel) -> WordList:
     words[words < 0] = UNKNOWN_WORD
     unigrams = np.maximum(model.unigrams.take(words), RAREST_TERM)
     hiding = model.hiding.take(words)
-    bonus = max(TERM_BONUS - math.log(max(len(terms) / USUAL_TERMS, 1)) / 2, 1)
+    bonus = max(TERM_BONUS - math.log(max(len(terms), FEWEST_TERMS) / USUAL_TERMS) / 2, 1)
     # One character sounds like too many others to be looked for more eagerly.
     bonuses = nats(np.where(spellings.lengths > 1, bonus, 0))
     return WordList.of(spellings, words, unigrams, hiding, bonuses)

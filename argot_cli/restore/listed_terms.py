@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from ahocorasick_rs import AhoCorasick
 
 from argot_cli.language.edits import Edit
+from argot_cli.language.script import to_simplified
 from argot_cli.restore.decoder.channel import load_channel
+from argot_cli.restore.rules import in_traditional_script
 from argot_cli.restore.table import splits_a_run
 
 
@@ -13,6 +15,8 @@ class ListedTerms:
     def __init__(self, terms: Sequence[str]) -> None:
         folded = load_channel().folded("\n".join(terms)).split("\n") if terms else []
         self._spellings = dict(zip(reversed(folded), reversed(terms), strict=True))
+        # A stray traditional term in a simplified list must not turn ordinary simplified text into itself.
+        self._in_script = str if in_traditional_script("".join(terms)) else to_simplified
         self._listed, self._matcher = frozenset(terms), AhoCorasick(folded) if terms else None
 
     def _matches(self, folded: str) -> list[tuple[int, int, int]]:
@@ -27,7 +31,7 @@ class ListedTerms:
             if text[start:end] in self._listed:
                 spans.append((start, end))
             elif not splits_a_run(folded, start, end) and not (edits and edits[-1].end > start):
-                edits.append(Edit(start, end, self._spellings[folded[start:end]], "term"))
+                edits.append(Edit(start, end, self._in_script(self._spellings[folded[start:end]]), "term"))
         return spans, list(_trimmed(text, edits))
 
 

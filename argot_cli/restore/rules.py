@@ -19,7 +19,7 @@ LEAST_COHESION = 0.5
 
 _INVISIBLE = "\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 _INVISIBLE_RUN = re.compile(f"[{_INVISIBLE}](?<=[{CHINESE}].)[{_INVISIBLE}]*(?=[{CHINESE}])")
-_SEPARATOR = f"[^\\w\\n，。！？、；：,!?;{_INVISIBLE}]|_"
+_SEPARATOR = f"[^\\w\\n，。！？、；：,!?;\\[\\]{_INVISIBLE}]|_"
 _SPACED = re.compile(
     rf"(?<=[{CHINESE}])((?:{_SEPARATOR}){{1,2}})(?:[{CHINESE}，。！？、,!?]\1){{{LEAST_SPACED - 2},}}."
 )

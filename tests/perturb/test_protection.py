@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from argot_cli.constraints.protection import Protection, protected_by_default
+from argot_cli.constraints.addresses import address_spans
+from argot_cli.constraints.protection import Protection
 from tests.commands import run
 from tests.perturb.support import edited
 
@@ -37,7 +38,7 @@ def test_chinese_that_only_touches_them_is_still_edited():
 
 
 def protected_places(text):
-    return {place for start, end in protected_by_default(text) for place in range(start, end)}
+    return {place for start, end in address_spans(text) for place in range(start, end)}
 
 
 @pytest.mark.parametrize(
@@ -52,7 +53,7 @@ def protected_places(text):
         "官网是<shi.example.cn>，附件是<wenjian.PDF>",
         "在<example.com/wo-de?ye=1>，见：<报告2.docx>",
         "放在</home/wang/zhaopian>和<C:\\Users\\wang>里",
-        "太差了.<com>，男/女/不限",
+        "太差了.com，男/女/不限",
         "<＠张三丰>你们的服务太差了",
         "<@店家>衣服的质量很不好",
         "<@店家>衣服掉色缩水做工粗糙",

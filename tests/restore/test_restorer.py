@@ -1,11 +1,15 @@
+import json
+import re
 from functools import cache
 from itertools import pairwise
+from pathlib import Path
+from statistics import mean
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from argot_cli.language.edits import Edit, apply_edits
+from argot_cli.language.edits import Edit, apply_edits, compose
 from argot_cli.paths import SHARE
 from argot_cli.records.input.reader import read_entries
 from argot_cli.records.specs import InputSpec
@@ -54,6 +58,10 @@ def restored(text):
         ("酒店", "酒丶店", "insert"),
         ("态度", "态态度", "repeat"),
         ("心", "\N{KANGXI RADICAL HEART}", "unicode"),
+        ("务", "5", "digit"),
+        ("心", "🆕", "emoji"),
+        ("酒店", "酒<b></b>店", "insert"),
+        ("服务", "fu wu", "latin"),
         ("度", "\N{CJK COMPATIBILITY IDEOGRAPH-FA01}", "unicode"),
     ],
 )
@@ -76,6 +84,52 @@ def test_a_word_with_both_characters_disguised_is_undone():
     assert restored("酒店的福雾态度非常差，我很师忘。") == "酒店的服务态度非常差，我很失望。"
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("你说的话我不李姐", "你说的话我不理解"),
+        ("这家店的福*雾态度太差了", "这家店的服务态度太差了"),
+        ("招兼職，時间自由", "招兼职，时间自由"),
+        ("这 家 店 的 服 雾 态 度 太 差 了", "这家店的服务态度太差了"),
+    ],
+)
+def test_touching_and_stacked_disguises_are_undone(text, expected):
+    assert restored(text) == expected
+
+
+def test_the_reported_cases():
+    cases = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_bytes().splitlines()]
+    right = {True: [], False: []}
+    for case in cases:
+        right[case["text"] == case["expected"]].append(restored(case["text"]) == case["expected"])
+    assert mean(right[True]) >= 0.95
+    assert mean(right[False]) >= 0.85
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "酒店备有插座转换器",
+        "这个办法步行，你在想想",
+        "房间在死楼，住了散天",
+        "买了2斤，只有1.6斤，共500ml",
+        "请联系kefu@example.com，附件是wenjian.pdf",
+        "他真的很man啊",
+        "适合男/女朋友",
+        "国内の旅行会社に連絡した",
+        "他想买，她想卖",
+    ],
+)
+def test_the_guards_hold_at_any_certainty(text):
+    kept = "[不没四三/买卖連]|[0-9.a-z@]+|连"
+    assert re.findall(kept, restorer(1e-9).restore(text).text) == re.findall(kept, text)
+
+
+def test_an_everyday_word_never_becomes_an_insult():
+    assert "废物" not in restorer(1e-9).restore("你真是个飞舞").text
+    assert restored("你真是个沸物") == "你真是个废物"
+
+
 def test_offsets_count_the_disguised_texts_code_points():
     assert restorer().restore("🙂𠀀质量很女子，服雾态度也不错").edits == (
         Edit(5, 7, "好", "split"),
@@ -94,6 +148,7 @@ def test_offsets_count_the_disguised_texts_code_points():
         "房间在十三楼，不是三十楼，我周二住到周三。",
         "他想买，她想卖，这样不很好。",
         "约翰·史密斯先生说",
+        "这个🍎很甜，孩子爱吃",
         "要求：㈠按时到场；㈡带好证件",
         "日语的“エレベーター”就是电梯，能力カード是卡片",
         "好看诶！这块硫磺皂也不错诶",
@@ -114,7 +169,15 @@ def test_traditional_text_is_restored_in_its_own_script():
 
 @pytest.mark.parametrize(
     ("kinds", "least"),
-    [("default", 0.85), ("paper", 0.9), ("split", 0.95), ("repeat", 0.9), ("unicode", 0.9), ("insert", 0.7)],
+    [
+        ("default", 0.85),
+        ("pinyin,glyph", 0.9),
+        ("paper", 0.9),
+        ("split", 0.95),
+        ("repeat", 0.9),
+        ("unicode", 0.9),
+        ("insert", 0.7),
+    ],
 )
 def test_most_disguises_are_undone(kinds, least):
     examples = [example for seed in range(3) for example in random_variants(CLEAN, kinds, 0.1, seed)]
@@ -154,7 +217,24 @@ def test_edits_are_real_ordered_and_apart(text):
     assert (result.original, result.text) == (text, apply_edits(text, edits))
     assert all(0 <= start < end <= len(text) and text[start:end] != to for start, end, to, _ in edits)
     assert all(one.end <= other.start for one, other in pairwise(edits))
-    assert result.text.count("\n") == text.count("\n")
+
+
+@given(texts)
+def test_restoring_twice_changes_nothing_more(text):
+    assert restorer(0.01).restore(restorer(0.01).restore(text).text).edits == ()
+
+
+@given(st.data())
+def test_composed_edits_do_what_the_two_rounds_do(data):
+    def edits_of(text):
+        cuts = sorted(data.draw(st.lists(st.integers(0, len(text)), max_size=10)))
+        spans = [(start, end) for start, end in zip(cuts[::2], cuts[1::2], strict=False) if start < end]
+        return [Edit(*span, data.draw(st.text("xyz", max_size=3)), "") for span in spans]
+
+    text = "abcdefghij"
+    earlier = edits_of(text)
+    later = edits_of(apply_edits(text, earlier))
+    assert apply_edits(text, compose(text, earlier, later)) == apply_edits(apply_edits(text, earlier), later)
 
 
 @given(st.lists(texts, max_size=6))

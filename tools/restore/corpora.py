@@ -1,4 +1,4 @@
-"""The sample of everyday writing: the part that the word model counts, and the part that the reranker learns from."""
+"""The sample of everyday writing: a part for the language models to count while the reranker learns from the rest."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -16,8 +16,8 @@ class SplitCorpus(NamedTuple):
     held_out: list[str]
 
 
-def split_corpus(folder: Path, name: str) -> SplitCorpus:
+def split_corpus(folder: Path, name: str, *, hold_out: bool = True) -> SplitCorpus:
     entries = read_entries(InputSpec((str(folder / f"{name}.train.jsonl.gz"),)))
     texts = [(entry.text, entry.fields["label"]) for entry in entries]
-    cut = int(len(texts) * COUNTED_SHARES[name])
+    cut = int(len(texts) * COUNTED_SHARES[name]) if hold_out else len(texts)
     return SplitCorpus(texts[:cut], [text for text, _ in texts[cut:]])

@@ -1,6 +1,8 @@
 """Train the reranker, share/restore/reranker.npz, on texts that the word model has not counted."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import random
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,21 +13,24 @@ from numpy.typing import NDArray
 
 from argot_cli.language.edits import apply_edits, distance
 from argot_cli.language.meaning.connotation import Connotation, connotation
+from argot_cli.language.ngrams import Ngrams
 from argot_cli.language.script import to_simplified
+from argot_cli.language.segmentation import load_segmenter
 from argot_cli.restore.decoder.batch import TextBatch
-from argot_cli.restore.decoder.features import Features, features
+from argot_cli.restore.decoder.features import IS_LISTED, Features, features
 from argot_cli.restore.decoder.reranker import RERANKER
 from argot_cli.restore.guards import literal_spans
-from argot_cli.restore.knowledge import Knowledge
+from argot_cli.restore.knowledge import USUAL_TERMS, Knowledge
 from argot_cli.restore.rounds import in_batches, sentences
-from tools.restore.corpora import split_corpus
+from tools.restore.corpora import COUNTED_SHARES, split_corpus
 from tools.restore.examples import random_variants
 from tools.restore.network import train_network
 from tools.restore.simulation import Simulator
 from tools.restore.sources import cantonese, classical
+from tools.tables.ngrams import build
 
-POSTS, ODDITIES, NAMES, VERSE, CANTONESE, EDITED = 1.0, 1.0, 0.3, 0.5, 2.0, 6.0
-"""The weight of a wrong correction. Posts hold real typing errors and disguises, which it is no fault to mend."""
+POSTS, ODDITIES, NAMES, VERSE, CANTONESE, EDITED = 0.45, 1.0, 0.6, 1.2, 2.0, 10.0
+"""The weight of a wrong correction. A right one has 1. Posts hold real errors and disguises, which are fine to mend."""
 
 
 class Example(NamedTuple):
@@ -39,6 +44,16 @@ class Judged(NamedTuple):
     right: NDArray[np.bool_]
     weights: NDArray[np.float32]
 
+    @classmethod
+    def join(cls, parts: Sequence[Judged]) -> Judged:
+        *columns, right, weights = map(
+            np.concatenate, zip(*((*part.features, *part[1:]) for part in parts), strict=True)
+        )
+        return cls(Features(*columns), right, weights)
+
+    def take(self, rows: NDArray[np.bool_]) -> Judged:
+        return Judged(Features._make(column[rows] for column in self.features), self.right[rows], self.weights[rows])
+
 
 def examples(posts: Sequence[str], edited: Sequence[str], count: int, seed: int) -> Iterator[Example]:
     """`count` scales them all."""
@@ -47,10 +62,14 @@ def examples(posts: Sequence[str], edited: Sequence[str], count: int, seed: int)
     for _ in range(count):
         text = simulator.excerpt(pick(posts)) if simulator.chance.random() < 0.85 else pick(posts)
         yield Example(simulator.disguised(text), text, POSTS)
+    for _ in range(count // 6):
+        text = simulator.outburst(pick(posts))
+        yield Example(simulator.disguised(text), text, POSTS)
     for text in simulator.chance.choices(edited, k=count // 20):
         yield Example(simulator.disguised(text), text, POSTS)
-    for variant in random_variants(simulator.chance.choices(posts, k=count // 25), "default", 0.1, seed):
-        yield Example(variant.text, variant.original, POSTS)
+    for kinds in ("default", "pinyin,dialect,glyph", "variant,script,unicode,digit,emoji,insert"):
+        for variant in random_variants(simulator.chance.choices(posts, k=count // 12), kinds, 0.1, seed):
+            yield Example(variant.text, variant.original, POSTS)
     for _ in range(count // 4):
         text = simulator.with_oddities(simulator.excerpt(pick(pick((posts, posts, edited)))))
         yield Example(text, text, ODDITIES)
@@ -60,14 +79,31 @@ def examples(posts: Sequence[str], edited: Sequence[str], count: int, seed: int)
     for text in posts:
         yield Example(text, text, POSTS)
         yield Example(short := simulator.excerpt(text), short, POSTS)
-    yield from (Example(text, text, EDITED) for text in edited)
+    for text in edited:
+        yield Example(text, text, EDITED)
+        yield Example(short := simulator.excerpt(text), short, EDITED if len(short) > 8 else POSTS)
 
 
-def judge(texts: Iterable[Example]) -> Judged:
+def term_lists(texts: Sequence[Example], seed: int) -> Callable[[Sequence[Example]], list[str]]:
+    """Makes a list of terms for a batch: the words that are hidden in it, and others that are hidden elsewhere."""
+    chance, cut = random.Random(seed), load_segmenter()
+
+    def hidden(listed: Iterable[Example]) -> list[str]:
+        words = (word for text, original, _ in listed if text != original for word in cut(original) if word not in text)
+        return [word for word in dict.fromkeys(words) if len(word) > 1]
+
+    others = hidden(texts)
+    return lambda listed: (hidden(listed) + chance.choices(others, k=USUAL_TERMS))[:USUAL_TERMS]
+
+
+def judge(
+    texts: Iterable[Example], ngrams: Ngrams, terms: Callable[[Sequence[Example]], list[str]] = lambda _: []
+) -> Judged:
     """The corrections that the decoder proposes. One is right if it brings the text nearer to the original."""
-    knowledge, parts = Knowledge(), []
+    parts = []
     for listed in in_batches((example for example in texts if example.text), lambda example: len(example.text)):
-        batch = TextBatch([to_simplified(example.text) for example in listed], knowledge.ngrams)
+        knowledge = Knowledge(terms(listed))
+        batch = TextBatch([to_simplified(example.text) for example in listed], ngrams)
         for number, example in enumerate(listed):
             batch.lock(number, literal_spans(example.text))
         path = knowledge.best_path(batch)
@@ -81,11 +117,10 @@ def judge(texts: Iterable[Example]) -> Judged:
                 right[first : last + 1] = distance(apply_edits(text, edits), original) < distance(text, original)
             if not right[first]:
                 insults = connotation(path.spelling(first, last)) is Connotation.INSULT
-                weights[first : last + 1] = weight * (2 if insults and weight > POSTS else 1)
+                weights[first : last + 1] = weight * (2 if insults and weight != POSTS else 1)
         if len(path):
-            parts.append((*features(path, knowledge.model), right, weights))
-    *columns, right, weights = map(np.concatenate, zip(*parts, strict=True))
-    return Judged(Features(*columns), right, weights)
+            parts.append(Judged(features(path, knowledge.model), right, weights))
+    return Judged.join(parts)
 
 
 def all_examples(corpora: Path, count: int, seed: int) -> Iterator[Example]:
@@ -93,7 +128,7 @@ def all_examples(corpora: Path, count: int, seed: int) -> Iterator[Example]:
         split_corpus(corpora, name).held_out for name in ("moderation", "reviews", "news", "titles")
     )
     posts = [sentence for text in comments * 2 + reviews for _, sentence in sentences(text)]
-    yield from examples(posts, titles * 2 + [sentence for text in news for _, sentence in sentences(text)], count, seed)
+    yield from examples(posts, titles + [sentence for text in news for _, sentence in sentences(text)], count, seed)
     yield from (Example(text, text, CANTONESE) for text in cantonese()[::6])
     for text in classical():
         yield from (Example(part, part, VERSE) for part in (text.rstrip("。"), text.partition("，")[0]))
@@ -101,10 +136,18 @@ def all_examples(corpora: Path, count: int, seed: int) -> Iterator[Example]:
 
 @click.command(help=__doc__)
 @click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--count", default=200_000, help="Disguised texts to make.")
+@click.option("--count", default=150_000, help="Disguised texts to make.")
 def main(corpora: Path, count: int) -> None:
     torch.manual_seed(0)
-    np.savez_compressed(RERANKER, **train_network(*judge(all_examples(corpora, count, seed=0))))
+    texts = list(all_examples(corpora, count, seed=0))
+    with tempfile.TemporaryDirectory() as folder:
+        # The shipped character model has counted these texts, and would judge them better than it judges new ones.
+        build((text for name in COUNTED_SHARES for text, _ in split_corpus(corpora, name).counted), Path(folder))
+        ngrams = Ngrams(Path(folder))
+        some = random.Random(0).sample(texts, len(texts) // 3)
+        with_terms = judge(some, ngrams, term_lists(some, seed=0))
+        judged = Judged.join([judge(texts, ngrams), with_terms.take(with_terms.features.numbers[:, IS_LISTED] > 0)])
+    np.savez_compressed(RERANKER, **train_network(*judged))
 
 
 if __name__ == "__main__":

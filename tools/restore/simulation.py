@@ -79,6 +79,8 @@ AFTER_NAME = [
     ],
 ]
 
+MUCH_HIDDEN = 2.0
+
 _CHINESE_WORD = re.compile(f"[{CHINESE}]+")
 _CLAUSE = re.compile("[^，。！？,!?；]+[，。！？,!?；]*")
 
@@ -147,12 +149,21 @@ class Simulator:
             if re.fullmatch("[a-z]+", word) and share > 1e-6
         }
         self._latin = Choices(latin)
+        model = load_word_model()
+        listed = zip(model.spellings.words(load_channel()), model.unigrams.tolist(), model.hiding.tolist(), strict=True)
+        self._hidden_words = Choices(
+            {
+                word: math.exp(unigram + hiding)
+                for word, unigram, hiding in listed
+                if len(word) > 1 and hiding >= MUCH_HIDDEN
+            }
+        )
         self._styles: dict[Callable[[str], str], float] = {
             self._by_kind("pinyin"): 34, self._another_word: 10, self._by_kind("dialect"): 5, self._by_kind("glyph"): 6,
             self._by_kind("variant"): 1.5, self._by_kind("script"): 3, self._by_kind("unicode"): 1.5,
             self._by_kind("split"): 4, self._by_kind("emoji"): 8, self._by_kind("digit"): 8, self._by_kind("latin"): 4,
             self._in_pinyin: 5, self._in_initials: 2, self._swapped: 3, self._separated: 8, self._repeated: 1.5,
-            self._stacked: 1.5,
+            self._stacked: 1.5, self._in_several_kinds: 8,
         }  # fmt: skip
 
     def excerpt(self, text: str) -> str:
@@ -161,6 +172,13 @@ class Simulator:
         first = self.chance.randrange(len(clauses))
         found: str = "".join(clauses[first : first + self.chance.choice((1, 1, 2, 2, 3, 5))])
         return found.rstrip("，,；") if self.chance.random() < 0.5 else found.rstrip("，。！？,!?；") or text
+
+    def outburst(self, text: str) -> str:
+        """A clause with a word in it that people like to hide. The corpora have few, since they were moderated."""
+        words = self._cut(self.chance.choice(_CLAUSE.findall(text) or [text]))[-self.chance.randint(2, 8) :]
+        nouns = [at for at, word in enumerate(words) if word_class(word) in ("n", "a")]
+        words[self.chance.choice(nouns or [-1])] = self._hidden_words.pick(self.chance)
+        return "".join(words)
 
     def disguised(self, text: str) -> str:
         words = self._cut(text)
@@ -222,6 +240,12 @@ class Simulator:
 
     def _repeated(self, word: str) -> str:
         return "".join(character * self.chance.choice((1, 1, 2, 2, 3)) for character in word) if len(word) > 1 else word
+
+    def _in_several_kinds(self, word: str) -> str:
+        kinds = self.chance.choices(
+            ("pinyin", "dialect", "glyph", "latin", "digit", "emoji"), (8, 1, 1, 2, 4, 3), k=len(word)
+        )
+        return "".join(self._by_kind(kind)(character) for character, kind in zip(word, kinds, strict=True))
 
     def _stacked(self, word: str) -> str:
         parts = [

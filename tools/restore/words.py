@@ -28,9 +28,10 @@ from tools.tables.ngrams import quantise
 from tools.tables.perfect_hash import FULLEST, build_table
 
 SLOTS = 2**22
+CORPUS_SHARE = 0.6
 UNKNOWN_UNIGRAM, LATIN_UNIGRAM = -16.0, -5.0
-HIDING = {Connotation.INSULT: 2.5, Connotation.NEGATIVE: 0.5}
-MOST_HIDING = 2.5
+HIDING = {Connotation.INSULT: 3.5, Connotation.NEGATIVE: 0.5}
+MOST_HIDING = 3.5
 EVEN_COUNT = 3
 
 
@@ -86,10 +87,7 @@ def general_model(archive: Path) -> tuple[WordModel, Keys, Nats]:
 
 def hiding(model: WordModel, offensive: list[str], others: list[str]) -> Nats:
     """People disguise what a moderator looks for: insults, and the words that offensive comments favour."""
-    text, starts = load_channel().decode(model.spellings.ids), model.spellings.starts.tolist()
-    words = [
-        text[start : start + length] for start, length in zip(starts, model.spellings.lengths.tolist(), strict=True)
-    ]
+    words = model.spellings.words(load_channel())
     inside, outside = count_words(offensive).words, count_words(others).words
     scale = inside.total() / outside.total()
     favoured = [math.log((inside[word] + EVEN_COUNT) / (outside[word] * scale + EVEN_COUNT)) for word in words]
@@ -100,10 +98,13 @@ def hiding(model: WordModel, offensive: list[str], others: list[str]) -> Nats:
 @click.command(help=__doc__)
 @click.argument("archive", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(archive: Path, corpora: Path) -> None:
+@click.option("--hold-out", is_flag=True, help="Leave out the texts that the reranker learns from.")
+def main(archive: Path, corpora: Path, hold_out: bool) -> None:
     general, keys, gains = general_model(archive)
-    texts = [pair for name in COUNTED_SHARES for pair in split_corpus(corpora, name).counted]
-    model = general.adapted(*count_words(text for text, _ in texts))
+    texts = [pair for name in COUNTED_SHARES for pair in split_corpus(corpora, name, hold_out=hold_out).counted]
+    model = general.adapted(*count_words(text for text, _ in texts), most=CORPUS_SHARE)
+    # Against reviews and other comments: against news, every word of everyday speech would look offensive.
+    texts = [pair for name in ("moderation", "reviews") for pair in split_corpus(corpora, name).counted]
     offensive, others = (
         [text for text, label in texts if (label == "offensive") == wanted] for wanted in (True, False)
     )

@@ -13,6 +13,7 @@ kept, so one absent n-gram in 2,048 gets another's weight.
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -120,7 +121,7 @@ def quantise(values: Masses) -> tuple[NDArray[np.uint16], Masses]:
     return np.searchsorted((levels[1:] + levels[:-1]) / 2, values).astype(np.uint16), levels
 
 
-def write_model(alphabet: Alphabet, counts: list[NgramCounts], words: dict[str, float]) -> None:
+def write_model(alphabet: Alphabet, counts: list[NgramCounts], words: dict[str, float], folder: Path) -> None:
     size = len(alphabet.characters)
     unigrams, longer = additive_weights(counts, size)
     gram_keys = [
@@ -139,28 +140,32 @@ def write_model(alphabet: Alphabet, counts: list[NgramCounts], words: dict[str, 
         "levels": (np.round(levels * 64) / 64).astype(np.float32),
         **table._asdict(),
     }
-    FOLDER.mkdir(exist_ok=True)
+    folder.mkdir(exist_ok=True)
     for name, array in arrays.items():
         # A new file each time: a running command may have the old one mapped.
-        np.save(FOLDER / "draft.npy", array)
-        (FOLDER / "draft.npy").replace(FOLDER / f"{name}.npy")
-    print(f"{FOLDER.name}: {len(strongest)} of {len(keys)} entries")
+        np.save(folder / "draft.npy", array)
+        (folder / "draft.npy").replace(folder / f"{name}.npy")
+    print(f"{folder.name}: {len(strongest)} of {len(keys)} entries")
+
+
+def build(texts: Iterable[str], folder: Path) -> dict[str, float]:
+    """Write a model, and return its `word_counts`."""
+    alphabet = Alphabet(code_points(" \ufffd" + "".join(standard_characters())))
+    counts = blend(
+        (WORD_MODEL_SHARE, count_word_model(alphabet, sunpinyin())),
+        (WORD_LIST_SHARE, count_texts(alphabet, jieba_words(), gap="")),
+        (TEXT_SHARE, count_texts(alphabet, dict.fromkeys(texts, 1.0), gap=" ")),
+    )
+    words = word_counts(alphabet)
+    write_model(alphabet, counts, words, folder)
+    return words
 
 
 @click.command()
 @click.argument("corpora", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def main(corpora: tuple[Path, ...]) -> None:
     """Build the model, with the texts of CORPORA (gzipped JSON Lines) as its sample of everyday writing."""
-    alphabet = Alphabet(code_points(" \ufffd" + "".join(standard_characters())))
-    texts = {text: 1.0 for path in corpora for text in read_corpus(path).counted}
-    counts = blend(
-        (WORD_MODEL_SHARE, count_word_model(alphabet, sunpinyin())),
-        (WORD_LIST_SHARE, count_texts(alphabet, jieba_words(), gap="")),
-        (TEXT_SHARE, count_texts(alphabet, texts, gap=" ")),
-    )
-    words = word_counts(alphabet)
-    write_model(alphabet, counts, words)
-    write_known_pairs(words)
+    write_known_pairs(build((text for path in corpora for text in read_corpus(path).counted), FOLDER))
 
 
 if __name__ == "__main__":

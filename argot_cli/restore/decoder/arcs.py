@@ -247,6 +247,8 @@ class CharacterLattice:
         wordlike[ranges(markup[0], markup[1] - markup[0])[0]] = False
         starts, ends = runs(categories >= Category.PUNCTUATION.value)
         between = wordlike.take(starts - 1) & wordlike.take(ends) & (ends - starts <= LONGEST_GAP)
+        # Without its comma, 别杠，杠就是 would hold a doubled character that nobody wrote.
+        between &= texts.letters.take(ends) | (texts.codes.take(starts - 1) != texts.codes.take(ends))
         starts, ends = starts[between], ends[between]
         gaps = np.full(len(starts), Gap.SYMBOLS.value)
         for category, gap in ((Category.EMOJI, Gap.EMOJI), (Category.PUNCTUATION, Gap.PUNCTUATION)):

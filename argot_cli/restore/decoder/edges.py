@@ -17,7 +17,7 @@ CONTEXT_ALLOWANCE = 3.0
 LEAST_ESTIMATE = -3.0
 LOOKAHEAD, LEAST_HOPE = 2, 4.0
 """A path goes on only if a longer word could be so much ahead within so many more characters."""
-MOST_WORDS = 4
+MOST_WORDS = 6
 """Of each length, at each node."""
 
 _COSTS = np.append(np.arange(IMPOSSIBLE) / STEPS_A_NAT, 1000).astype(np.float32)

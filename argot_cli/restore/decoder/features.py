@@ -15,6 +15,8 @@ from argot_cli.restore.decoder.word_model import BREAK_WORD, WordModel
 CHINESE_TOKENS = 2**14
 OTHER_TOKENS = 509
 NEARBY = 8
+IS_LISTED = -1
+"""The column of the numbers that says whether the user's terms or pairs favour the correction."""
 
 
 class Features(NamedTuple):
@@ -31,7 +33,7 @@ def features(path: BestPath, model: WordModel) -> Features:
     count, start, end = len(path), path.start, path.end
     word, bonus = edges.word.take(path.chosen), edges.bonus.take(path.chosen)
     unigram = edges.unigram.take(path.chosen)
-    margin = np.maximum(path.margin - bonus, 0)
+    margin = path.margin - bonus
     gain = _character_gain(path)
     first_change = path.changed_at.take(path.changed_by.searchsorted(np.arange(count)), mode="clip")
     last_change = path.changed_at.take(path.changed_by.searchsorted(np.arange(count), "right") - 1)
@@ -83,6 +85,7 @@ def features(path: BestPath, model: WordModel) -> Features:
             np.minimum(letters_before.take(end) - letters_before.take(start), 12),
             _tally(steps.correction, steps.kind, count, len(KINDS)),
             _tally(steps.correction, steps.gap, count, len(Gap))[:, 1:],
+            bonus > 0,
         )
     ).astype(np.float32)
 

@@ -1,6 +1,7 @@
 """A list of words, indexed by their spelling and by their syllables."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -26,6 +27,10 @@ class Spellings(NamedTuple):
     @property
     def starts(self) -> Integers:
         return self.lengths.cumsum() - self.lengths
+
+    def words(self, channel: ChannelTable) -> list[str]:
+        text = channel.decode(self.ids)
+        return [text[start:end] for start, end in pairwise((0, *self.lengths.cumsum().tolist()))]
 
     def known(self) -> Mask:
         """Which words have characters, and an id for each."""

@@ -24,9 +24,9 @@ BREAK_WORD, UNKNOWN_WORD, LATIN_WORD = range(3)
 LONGEST_WORD = 7
 LEAST_NEW_COUNT = 2
 PRIOR_WORDS = 50_000
-"""A corpus with this many words gets half of MOST_SHARE."""
-MOST_SHARE = 0.6
-"""Of the adapted unigram model, the most that a corpus decides."""
+"""A corpus with this many words gets half of its greatest share."""
+LEARNED_SHARE = 0.3
+"""Of the adapted unigram model, the most that a user's corpus decides."""
 WORD_EAGERNESS, CHARACTER_EAGERNESS, COMMON_WORD = 4.0, 2.0, -11.0
 PRIOR_PAIRS = 30.0
 DISCOUNT = 0.7
@@ -71,13 +71,15 @@ class WordModel:
             gains.flat[which] += self.learned_gains.take(places)
         return gains
 
-    def adapted(self, words: Mapping[str, int], pairs: Mapping[tuple[str, str], int]) -> Self:
+    def adapted(
+        self, words: Mapping[str, int], pairs: Mapping[tuple[str, str], int], most: float = LEARNED_SHARE
+    ) -> Self:
         """With the counts of a corpus: its unigrams are mixed in, and its bigrams by absolute discounting."""
         model = self._with_words([word for word, count in words.items() if count >= LEAST_NEW_COUNT])
         places = {word: place for place, word in enumerate(words)}
         numbers, size = model._numbers(list(words)), len(model.unigrams)
         counts = np.bincount(numbers, list(words.values()), size)
-        share = MOST_SHARE * counts.sum() / (counts.sum() + PRIOR_WORDS)
+        share = most * counts.sum() / (counts.sum() + PRIOR_WORDS)
         unigrams = np.log((1 - share) * np.exp(model.unigrams) + share * counts / max(counts.sum(), 1))
         # A word that the corpus has once is no likelier than any other unknown word.
         unigrams[UNKNOWN_WORD] = model.unigrams[UNKNOWN_WORD]
