@@ -26,7 +26,8 @@ class ListedTerms:
         """The spans of terms that are spelt as listed, and the edits for those in another case, width or script."""
         if not self._matcher:
             return [], []
-        folded, spans, edits = load_channel().folded(text), [], []
+        folded, spans = load_channel().folded(text), []
+        edits: list[Edit] = []
         for _, start, end in sorted(self._matches(folded), key=lambda match: (match[1], -match[2])):
             if text[start:end] in self._listed:
                 spans.append((start, end))

@@ -283,6 +283,7 @@ def main() -> None:
     group_syllables, group_rows, group_costs = np.array(groups, np.int32).T
     np.savez_compressed(
         CHANNEL,
+        allow_pickle=False,
         characters=code_points(characters),
         syllables=syllables.astype(np.uint16),
         ranks=ranks.astype(np.uint8),

@@ -51,7 +51,7 @@ def cross_validated(arena: Path, pairs: Sequence[Record]) -> tuple[list[str], Re
     """Each fold is restored with what was learned from the training sets and the other folds. Twins share a fold."""
     corpus = [{"text": text} for name in ("moderation", "spam") for text in texts(arena, f"{name}.train.jsonl.gz")]
     fold_of = {original: n % FOLDS for n, original in enumerate(dict.fromkeys(pair["original"] for pair in pairs))}
-    restored = {}
+    restored: dict[str, str] = {}
     for fold in range(FOLDS):
         tested = [pair for pair in pairs if fold_of[pair["original"]] == fold]
         unseen = {pair[field] for pair in tested for field in ("text", "original")}

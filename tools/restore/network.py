@@ -54,7 +54,7 @@ def train_network(features: Features, right: NDArray[np.bool_], weights: NDArray
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, EPOCHS * -(-len(right) // BATCH))
     for _ in range(EPOCHS):
-        for rows in torch.randperm(len(right)).split(BATCH):
+        for rows in torch.split(torch.randperm(len(right)), BATCH):
             odds = network(*(column[rows] for column in inputs))
             optimiser.zero_grad()
             torch.autograd.backward(

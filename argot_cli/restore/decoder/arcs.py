@@ -99,8 +99,8 @@ class Arcs(NamedTuple):
     """The least that one of its originals costs in all."""
     bonus: Nats
 
-    def take(self, rows: Integers) -> Self:
-        return self._make(column.take(rows) for column in self)
+    def take(self, rows: Integers) -> Arcs:
+        return Arcs._make(column.take(rows) for column in self)
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -124,7 +124,7 @@ class CharacterLattice:
         self.texts, self._channel = texts, load_channel()
         self._locked_before = np.append(0, (~texts.editable).cumsum())
         self._lock_words_in_letters()
-        readings = _Readings._make(map(np.concatenate, zip(self._swaps(), self._phrases(phrases), strict=True)))
+        readings = _Readings._make(map(np.append, self._swaps(), self._phrases(phrases)))
         widths = np.bincount(readings.start, readings.length - 1, texts.size + 1).astype(np.intp) + 1
         self.nodes = widths.cumsum() - widths
         """By position."""
@@ -139,7 +139,7 @@ class CharacterLattice:
 
     def _open(self, starts: Integers, ends: Integers) -> Integers:
         """The indices of the spans that may be edited."""
-        return (self._locked_before.take(ends) == self._locked_before.take(starts)).nonzero()[0]
+        return np.flatnonzero(self._locked_before.take(ends) == self._locked_before.take(starts))
 
     def _lock_words_in_letters(self) -> None:
         """A long run of letters that is not pinyin stands for no characters, and nor does a word in another script."""
@@ -203,7 +203,7 @@ class CharacterLattice:
         rows, which = ranges(firsts, phrases.first_originals.take(written.take(kept) + 1) - firsts)
         which, lengths = kept.take(which), phrases.originals.lengths.take(rows)
         ids = phrases.originals.ids.take(ranges(phrases.starts.take(rows), lengths)[0])
-        scores = (column.take(rows) for column in (phrases.kinds, phrases.costs, phrases.bonuses))
+        scores = phrases.kinds.take(rows), phrases.costs.take(rows), phrases.bonuses.take(rows)
         return _Readings(starts.take(which), ends.take(which), lengths, *scores, ids)
 
     def _spelled(self, readings: _Readings) -> Arcs:
@@ -241,7 +241,7 @@ class CharacterLattice:
     def _gaps(self) -> Iterator[tuple[Integers, Integers, Integers]]:
         texts = self.texts
         markup = np.array([found.span() for found in _MARKUP.finditer(texts.folded)], np.intp).reshape(-1, 2).T
-        yield *markup, np.full(markup.shape[1], Gap.MARKUP.value)
+        yield markup[0], markup[1], np.full(markup.shape[1], Gap.MARKUP.value)
 
         categories, wordlike = texts.categories, texts.chinese | texts.letters
         wordlike[ranges(markup[0], markup[1] - markup[0])[0]] = False

@@ -160,7 +160,7 @@ class WordSearch:
             arcs.target.take(paths[-1]),
             word_list.words.take(words.take(rows)),
             np.full(len(rows), len(paths)),
-            *(scores.take(rows) for scores in (unigram, hiding, cost, bonus)),
+            *(unigram.take(rows), hiding.take(rows), cost.take(rows), bonus.take(rows)),
             paths.T.ravel(),
             characters.take(rows, axis=1).T.ravel(),
         )

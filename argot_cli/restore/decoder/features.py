@@ -48,7 +48,7 @@ def features(path: BestPath, model: WordModel) -> Features:
 
     def others(first: Integers, last: Integers) -> Nats:
         total = evidence_before.take(start.searchsorted(last)) - evidence_before.take(start.searchsorted(first))
-        return np.log1p(np.maximum(total - evidence, 0))
+        return np.asarray(np.log1p(np.maximum(total - evidence, 0)), np.float32)
 
     touching = path.source[1:] == path.target[:-1]
     capitals_before = np.append(0, (texts.letters & (code_points(texts.written) - ord("A") < 26)).cumsum())

@@ -103,8 +103,8 @@ class BestPath:
         lattice, arcs = self.lattice, self.lattice.arcs
         rows = self._rows(first, last)
         taken = self.steps.arc[rows]
-        columns = lattice.positions.take(arcs.source.take(taken)), arcs.start.take(taken)
-        columns += (lattice.positions.take(arcs.target.take(taken)), self.steps.kind[rows], self.steps.gap[rows])
+        sources, ends = (lattice.positions.take(nodes.take(taken)) for nodes in (arcs.source, arcs.target))
+        columns = sources, arcs.start.take(taken), ends, self.steps.kind[rows], self.steps.gap[rows]
         to = ""
         for character, source, start, end, kind, gap in zip(
             self.spelling(first, last), *(column.tolist() for column in columns), strict=True
