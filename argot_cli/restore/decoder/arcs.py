@@ -118,13 +118,17 @@ class _Readings(NamedTuple):
     bonus: Nats
     ids: Integers
 
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        return cls._make(map(np.concatenate, zip(*parts, strict=True)))
+
 
 class CharacterLattice:
     def __init__(self, texts: TextBatch, phrases: Phrases) -> None:
         self.texts, self._channel = texts, load_channel()
         self._locked_before = np.append(0, (~texts.editable).cumsum())
         self._lock_words_in_letters()
-        readings = _Readings._make(map(np.append, self._swaps(), self._phrases(phrases)))
+        readings = _Readings.join([self._swaps(), self._phrases(phrases)])
         widths = np.bincount(readings.start, readings.length - 1, texts.size + 1).astype(np.intp) + 1
         self.nodes = widths.cumsum() - widths
         """By position."""
