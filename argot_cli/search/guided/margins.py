@@ -3,7 +3,7 @@
 An exact answer measures it. A censored one shows only that it lies on one side of a bound:
 
 - the bound is 0 for a label without scores, for scores that the label contradicts, and for scores that many different
-  texts share, until this text has had any others;
+  texts share, until a plan has changed them without a flip;
 - for a score of exactly 0 or 1, it is the largest margin that the victim has been able to show.
 """
 
@@ -38,6 +38,7 @@ class Margins:
         """Their numbers in the profile, the goal's first."""
         self._sign = 1 if state.goal.target is None else -1
         self._uses_scores = state.original.logits is not None
+        self._has_slope = False
         self._measured: list[float] = []
 
     @property
@@ -49,11 +50,13 @@ class Margins:
         observation = self._read(prediction)
         if observation.bound is None:
             self._measured.append(observation.margin)
+            self._has_slope |= not observation.reached
         return observation
 
-    def drop_flat_scores(self) -> bool:
-        """Go on with the labels alone if most scores repeated an earlier one: then they do not show what is near."""
-        flat = self._uses_scores and 2 * len(set(self._measured)) < len(self._measured)
+    def drop_flat_scores(self, at_the_end: bool) -> bool:
+        """Go on with the labels alone if the scores took only two values or, at the end, if most were repeats."""
+        answers, values = len(self._measured), len(set(self._measured))
+        flat = self._uses_scores and 2 * values < answers and (at_the_end or values <= 2)
         self._uses_scores &= not flat
         return flat
 
@@ -67,7 +70,7 @@ class Margins:
         goal, quality = self._state.goal, self._state.quality
         logits = np.array(self._profile.logits(prediction, quality.floor), np.float32)[self.labels]
         margin, reached, bound = goal.margin(prediction), goal.reached(prediction), None
-        flat = not self._measured and quality.is_plateau(prediction)
+        flat = not self._has_slope and quality.is_plateau(prediction)
         if not self._uses_scores or flat or (margin > 0 if reached else margin < 0):
             bound = 0.0
         elif quality.is_saturated(margin):

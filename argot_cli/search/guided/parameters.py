@@ -17,7 +17,7 @@ class Parameters:
     """More of that guess, as a share of this text's own logits, for a feature of usual salience."""
     effect_std: float = 0.22
     """Of the effect of a feature of usual salience."""
-    added_std: float = 0.12
+    added_std: float = 0.15
     """Of the effect of a feature that an edit brings in."""
     relative_std: float = 0.55
     """More of both, as a share of the effect's mean: a large effect is also an uncertain one."""

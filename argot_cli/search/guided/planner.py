@@ -58,7 +58,9 @@ class Planner:
         self._gap, self._least_load = 0.0, parameters.reach
 
     def start(self, original: Observation) -> None:
-        """Forget the stalls and the gap, to search with another reading of the victim's answers."""
+        """Begin, or begin again with another reading of the victim's answers. Only a flip is kept."""
+        if not self._state.flips:
+            self.best_rows, self._tried[:] = [], False
         self._stalls, self._gap = 0.0, original.margin if original.bound is None and not self._state.flips else 0.0
 
     def choose(self, surrogate: Surrogate, knapsack: Knapsack) -> Plan | None:
@@ -129,7 +131,9 @@ class Planner:
         if state.flips:
             saving = state.flips[-1].size - state.sizes[rows].cumsum()[ends]
         else:
-            saving = (self._least_load - loads + (loads <= 1)) / (p.reach + 1) * p.failure_size * len(state.text)
+            # Without a gap the answers say less, so it takes more of them to show that a text holds.
+            failure = p.failure_size * len(state.text) * (1 if self._gap else p.reach)
+            saving = failure * (self._least_load - loads + (loads <= 1)) / (p.reach + 1)
         improvement = chance * saving
         for column in (-improvement).argsort().tolist():
             if improvement.item(column) < price:

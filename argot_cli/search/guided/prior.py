@@ -8,9 +8,9 @@ That Gaussian is multiplied by the one that the profile holds from earlier queri
 texts share. In this text the feature has a local effect too, with a mean of 0.
 
 A feature that occurs c times in a text of n characters counts for sqrt(c * 60 / n), shared among its occurrences.
+One that an edit adds counts for (60 / n) ** 0.3, since a long text dilutes it less. Saved profiles are in these units.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -41,8 +41,8 @@ class Prior:
         self.text = text_features(state.text, state.words)
         self.hash_at = np.append(self.text.hashes, ABSENT)
         _, which, counts = np.unique(self.text.hashes, return_inverse=True, return_counts=True)
-        self.added_weight = np.float32(math.sqrt(UNIT_LENGTH / len(state.text)))
-        self.weight_at = np.append(-self.added_weight / np.sqrt(counts[which]), 0).astype(np.float32)
+        self.added_weight = np.float32((UNIT_LENGTH / len(state.text)) ** 0.3)
+        self.weight_at = np.append(-np.sqrt(UNIT_LENGTH / len(state.text) / counts[which]), 0).astype(np.float32)
         own, logits = salience(state.words, self.text), margins.original.logits
         self._std_at = np.append(parameters.effect_std * own, np.float32(parameters.added_std))
         self._guess_at = np.outer(parameters.salience_slope * logits, np.append(own * own, np.float32(0)))

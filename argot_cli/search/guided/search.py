@@ -60,12 +60,12 @@ class _TextSearch:
     def run(self) -> Conversation[None]:
         self._planner.start(self._best)
         while True:
-            if (yield from self._round()):
-                continue
-            if not self._margins.drop_flat_scores():
+            going_on = yield from self._round()
+            if self._margins.drop_flat_scores(at_the_end=not going_on):
+                self._best = self._best._replace(bound=0.0)
+                self._planner.start(self._best)
+            elif not going_on:
                 return
-            self._best = self._best._replace(bound=0.0)
-            self._planner.start(self._best)
 
     def _round(self) -> Conversation[bool]:
         """Returns whether the rule would go on."""
