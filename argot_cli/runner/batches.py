@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from argot_cli.errors import VictimError
 from argot_cli.runner.jobs import Job
-from argot_cli.victims.answers import Answer, Victim
+from argot_cli.victims.answers import Answer, Prediction, Victim
+from argot_cli.victims.packed import packed
 
 CACHED_CHARACTERS = 2_000_000
 _CACHE_OVERHEAD = 100
+_CACHED_SCORES = 2_000_000
 
 
 @dataclass(slots=True, eq=False)
@@ -42,7 +44,7 @@ class Batcher:
         self._next_batch = Batch()
         self._in_flight: dict[Batch, None] = {}
         self._cache: OrderedDict[str, PendingAnswer] = OrderedDict()
-        self._cached_characters = 0
+        self._cached_characters = self._most_labels = 0
 
     @property
     def unsent(self) -> int:
@@ -72,7 +74,7 @@ class Batcher:
 
     def send(self) -> None:
         batch, self._next_batch = self._next_batch, Batch()
-        batch.future = self._threads.submit(self._victim.predict, batch.texts) if self._threads else Future()
+        batch.future = self._threads.submit(self._predict, batch.texts) if self._threads else Future()
         self._in_flight[batch] = None
 
     def answer(self, pending: PendingAnswer) -> Answer:
@@ -80,6 +82,8 @@ class Batcher:
         batch, row = pending
         if batch.answers is None:
             batch.answers = self._wait(batch)
+            labels = (len(each.scores or ()) for each in batch.answers if isinstance(each, Prediction))
+            self._most_labels = max([self._most_labels, *labels])
             batch.texts, batch.future = [], None
         return batch.answers[row]
 
@@ -105,13 +109,16 @@ class Batcher:
         self._cache.clear()
         self._cached_characters = 0
 
+    def _predict(self, texts: list[str]) -> list[Answer]:
+        return list(map(packed, self._victim.predict(texts)))
+
     def _predict_in_this_thread(self, last: Batch) -> None:
         """Run the batches in their order, as far as this one."""
         for batch in self._in_flight:
             assert batch.future is not None
             if not batch.future.done() and batch.future.set_running_or_notify_cancel():
                 try:
-                    batch.future.set_result(self._victim.predict(batch.texts))
+                    batch.future.set_result(self._predict(batch.texts))
                 except VictimError as error:
                     batch.future.set_exception(error)
             if batch is last:
@@ -137,7 +144,7 @@ class Batcher:
         if text not in self._cache:
             self._cached_characters += len(text) + _CACHE_OVERHEAD
         self._cache[text] = pending
-        while self._cached_characters > CACHED_CHARACTERS:
+        while self._cached_characters > CACHED_CHARACTERS or len(self._cache) * self._most_labels > _CACHED_SCORES:
             self._cached_characters -= len(self._cache.popitem(last=False)[0]) + _CACHE_OVERHEAD
 
 
