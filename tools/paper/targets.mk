@@ -12,19 +12,21 @@ paper: dev ## reproduce the paper and the hardening figures in docs/ (ARENA=fold
 	OMP_NUM_THREADS=1 $(BIN)/python -m tools.paper --arena "$(ARENA)" $(PAPER_ONLY:%=--only %) \
 	  --texts $(PAPER_TEXTS) --defence-texts $(PAPER_DEFENCE_TEXTS) --news-texts $(PAPER_NEWS_TEXTS)
 
-BERT_BASE ?= google-bert/bert-base-chinese
-BERT_LAYERS ?= 4
-BERT_TEXTS ?= 200
+# The sizes suit one core. With a GPU, try BERT_OPTIONS= BERT_TRAINING_TEXTS=24608.
+BERT_OPTIONS ?= --layers 2 --epochs 1 --batch-size 16 --learning-rate 0.0001 --max-length 64 --validation 0
+BERT_TRAINING_TEXTS ?= 6000
+BERT_TEXTS ?= 100
 BERT_MODELS ?= build/bert
-TRAIN_BERT = $(BIN)/argot-train --force --base hf:$(BERT_BASE) --layers $(BERT_LAYERS) \
-  "$(ARENA)/data/moderation.train.jsonl.gz"
+BERT_CORPUS = "$(ARENA)/data/moderation.train.jsonl.gz"
+TRAIN_BERT = gzip -dc $(BERT_CORPUS) | shuf -n $(BERT_TRAINING_TEXTS) --random-source=$(BERT_CORPUS) | \
+  $(BIN)/argot-train --force --base hf:google-bert/bert-base-chinese $(BERT_OPTIONS)
 
-bert: bert-models ## fine-tune BERT plainly and hardened, and measure both (ARENA=folder; wants a GPU)
+bert: bert-models ## fine-tune BERT plainly and hardened, and measure both (ARENA=folder)
 	$(MAKE) bert-figures
 
 bert-models: dev ## only the training of `bert`, into BERT_MODELS
 	$(TRAIN_BERT) --output "$(BERT_MODELS)/plain"
-	$(TRAIN_BERT) --output "$(BERT_MODELS)/hardened" --pinyin --glyph --adversarial attacks
+	$(TRAIN_BERT) --output "$(BERT_MODELS)/hardened" --pinyin --glyph --adversarial attacks --adversarial-weight 2
 
 bert-figures: dev ## only the measuring of `bert`, with a fresh attack on BERT_TEXTS comments
 	$(BIN)/python -m tools.paper.hardened_bert --arena "$(ARENA)" --models "$(BERT_MODELS)" --texts $(BERT_TEXTS)
