@@ -45,10 +45,13 @@ class ScoreQuality:
             if not self._texts_with_scores[oldest]:
                 del self._texts_with_scores[oldest]
 
+    def texts_with(self, prediction: Prediction) -> int:
+        """How many of the noted texts got exactly these scores."""
+        return self._texts_with_scores[_hash_of_scores(prediction)]
+
     def is_plateau(self, prediction: Prediction) -> bool:
         """Whether many different texts get exactly these scores, as all those with a listed keyword may."""
-        texts = self._texts_with_scores[_hash_of_scores(prediction)]
-        return texts >= max(_PLATEAU_TEXTS, _PLATEAU_SHARE * len(self._scores_of_texts))
+        return self.texts_with(prediction) >= max(_PLATEAU_TEXTS, _PLATEAU_SHARE * len(self._scores_of_texts))
 
     @staticmethod
     def is_saturated(margin: float) -> bool:

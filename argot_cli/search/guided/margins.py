@@ -3,7 +3,7 @@
 An exact answer measures it. A censored one shows only that it lies on one side of a bound:
 
 - the bound is 0 for a label without scores, for scores that the label contradicts, and for scores that many different
-  texts share, until a plan has changed them without a flip;
+  texts share, until a plan gets scores of its own without a flip;
 - for a score of exactly 0 or 1, it is the largest margin that the victim has been able to show.
 """
 
@@ -50,7 +50,7 @@ class Margins:
         observation = self._read(prediction)
         if observation.bound is None:
             self._measured.append(observation.margin)
-            self._has_slope |= not observation.reached
+            self._has_slope |= not (observation.reached or self._state.quality.texts_with(prediction))
         return observation
 
     def drop_flat_scores(self, at_the_end: bool) -> bool:
