@@ -25,7 +25,7 @@ USUAL_TERMS, FEWEST_TERMS = 1000, 50
 """The longer the list, the less often each term is disguised."""
 RAREST_TERM = -12.0
 """The least log-probability of a term: the user has met it, however rare it is elsewhere."""
-LEARNED_BONUS = 5.0
+LEARNED_BONUS, MEANT_WEIGHT = 7.0, 0.8
 """For a disguise that the user's pairs hold once, and their plain texts never."""
 HIDDEN_BONUS = 3.0
 """For any other disguise of a word that the pairs hold disguised."""
@@ -81,7 +81,13 @@ def _learned_phrases(learned: Learned) -> Iterator[Phrase]:
     """
     for plain, written, count, as_meant, *_ in learned.disguises:
         if plain and written:
-            yield written, plain, "learned", 2.0, max(LEARNED_BONUS + math.log(count) - math.log1p(as_meant) / 2, 0)
+            yield (
+                written,
+                plain,
+                "learned",
+                2.0,
+                max(LEARNED_BONUS + math.log(count) - MEANT_WEIGHT * math.log1p(as_meant), 0),
+            )
 
 
 def _as_word_list(terms: Sequence[str], model: WordModel) -> WordList:

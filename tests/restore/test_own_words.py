@@ -8,7 +8,7 @@ from argot_cli import Restorer, learn
 from tests.commands import run
 from tests.restore.test_restorer import CLEAN, restored
 
-TERMS = ["微信", "刷单", "代开发票", "QQ群", "优惠券", "蓝鲨币"]
+TERMS = ["微信", "刷单", "代开发票", "QQ群", "优惠券", "蓝鲸贷"]
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def listing():
         ("快来ｑｑ群", "QQ群"),
         ("快来Q.Q裙", "QQ群"),
         ("快來領優惠券", "优惠券"),
-        ("收购兰杀比，量大从优", "蓝鲨币"),
+        ("兰鲸袋当天放款", "蓝鲸贷"),
         ("加我の薇信", "微信"),
     ],
 )
@@ -99,12 +99,12 @@ def test_a_learned_word_is_left(folder):
 
 
 def test_the_command_and_a_pickle_agree_with_the_class(folder, tmp_path):
-    (tmp_path / "terms.txt").write_text("\ufeff蓝鲨币\r\n", encoding="utf-8")
-    text, restorer = "我在🍠上收购兰杀比", Restorer(terms=tmp_path / "terms.txt", learned=folder)
+    (tmp_path / "terms.txt").write_text("\ufeff蓝鲸贷\r\n", encoding="utf-8")
+    text, restorer = "我在🍠上申请兰鲸袋", Restorer(terms=tmp_path / "terms.txt", learned=folder)
     options = "--terms", tmp_path / "terms.txt", "--learned", folder
     (record,) = run("argot-restore", *options, stdin=[{"text": text}]).records
     assert record == pickle.loads(pickle.dumps(restorer)).restore(text).to_record()
-    assert record["text"] == "我在小红书上收购蓝鲨币"
+    assert record["text"] == "我在小红书上申请蓝鲸贷"
 
 
 def test_errors_name_the_option(tmp_path):

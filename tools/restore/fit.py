@@ -26,10 +26,10 @@ from tools.restore.corpora import COUNTED_SHARES, split_corpus
 from tools.restore.examples import random_variants
 from tools.restore.network import train_network
 from tools.restore.simulation import Simulator
-from tools.restore.sources import cantonese, classical
+from tools.restore.sources import cantonese, classical, unfamiliar_prose
 from tools.tables.ngrams import build
 
-POSTS, ODDITIES, NAMES, VERSE, CANTONESE, EDITED = 0.45, 1.0, 0.6, 1.2, 2.0, 10.0
+POSTS, ODDITIES, RARE_WORDS, NAMES, VERSE, CANTONESE, EDITED = 0.45, 1.0, 2.0, 0.6, 1.2, 2.0, 10.0
 """The weight of a wrong correction. A right one has 1. Posts hold real errors and disguises, which are fine to mend."""
 
 
@@ -76,6 +76,9 @@ def examples(posts: Sequence[str], edited: Sequence[str], count: int, seed: int)
     for _ in range(count // 20):
         text = simulator.introduction(posts)
         yield Example(text, text, NAMES)
+    for _ in range(count // 3):
+        text = simulator.with_rare_word(simulator.excerpt(pick(pick((posts, edited)))))
+        yield Example(text, text, RARE_WORDS)
     for text in posts:
         yield Example(text, text, POSTS)
         yield Example(short := simulator.excerpt(text), short, POSTS)
@@ -130,6 +133,7 @@ def all_examples(corpora: Path, count: int, seed: int) -> Iterator[Example]:
     posts = [sentence for text in comments * 2 + reviews for _, sentence in sentences(text)]
     yield from examples(posts, titles + [sentence for text in news for _, sentence in sentences(text)], count, seed)
     yield from (Example(text, text, CANTONESE) for text in cantonese()[::6])
+    yield from (Example(text, text, EDITED) for text in unfamiliar_prose())
     for text in classical():
         yield from (Example(part, part, VERSE) for part in (text.rstrip("。"), text.partition("，")[0]))
 

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, compress
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from argot_cli.restore.decoder.lexicon import Spellings
 from argot_cli.restore.decoder.word_model import load_word_model
 from argot_cli.transformations.kinds import load_kind
 from tools.restore.sources import word_frequencies
+from tools.tables.sources import jieba_dictionary, part_of_speech
 
 SYMBOLS = "    ...---___***~~//||·#+=^&%$@\\★☆♥●￥'`"
 PUNCTUATION = "，。、,？！\n"
@@ -124,6 +125,17 @@ def _appeal(word: str) -> float:
     if number < 0:
         return 0.3
     return float(math.exp(model.hiding[number] - max(model.unigrams[number] + 9, 0) / 2) * (3 if len(word) > 1 else 1))
+
+
+@cache
+def _rare_words() -> dict[str, list[str]]:
+    """By the first letter of their part of speech."""
+    words = [word for word in jieba_dictionary() if 1 < len(word) < 4]
+    unknown = load_word_model().index.numbers(Spellings.of(words, load_channel())) < 0
+    found = defaultdict(list)
+    for word in compress(words, unknown):
+        found[part_of_speech(word)[:1]].append(word)
+    return {tag: found[tag] for tag in "nva"}
 
 
 class Simulator:
@@ -297,6 +309,13 @@ class Simulator:
             words[at] += self.chance.choice((self.chance.choice(PICTURES), self._picture(), self.chance.choice(MARKUP)))
             return "".join(words)
         words[at] = oddity + self.chance.choice(("", words[at]))
+        return "".join(words)
+
+    def with_rare_word(self, text: str) -> str:
+        """With a word that the language model lacks, as texts on unfamiliar subjects have."""
+        words = self._cut(text)
+        at = self.chance.randrange(len(words))
+        words[at] = self.chance.choice(_rare_words().get(part_of_speech(words[at])[:1]) or [words[at]])
         return "".join(words)
 
     def _picture(self) -> str:

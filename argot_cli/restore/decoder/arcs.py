@@ -43,7 +43,7 @@ class Gap(IntEnum):
     """A stroke, a particle, a digit or a letter."""
 
 
-GAP_COSTS = nats([0, 3, -1, 5, 5, 2, 4, 7])
+GAP_COSTS = nats([0, 3, -1, 4, 5, 2, 4, 7])
 INSIDE_WORDS_ONLY = Gap.REPEAT
 """From this one on, a gap may have a use between words."""
 

@@ -18,6 +18,10 @@ NEARBY = 8
 IS_LISTED = -1
 """The column of the numbers that says whether the user's terms or pairs favour the correction."""
 
+_LEARNED = KINDS.index("learned")
+_USUAL_KINDS = {Category.CHINESE: "pinyin", Category.LETTER: "latin", Category.DIGIT: "digit"}
+_KIND_BY_CATEGORY = np.array([KINDS.index(_USUAL_KINDS.get(category, "emoji")) for category in Category])
+
 
 class Features(NamedTuple):
     numbers: Nats
@@ -83,7 +87,7 @@ def features(path: BestPath, model: WordModel) -> Features:
             np.minimum(np.bincount(group).take(group), 4),
             np.minimum(capitals_before.take(end) - capitals_before.take(start), 4),
             np.minimum(letters_before.take(end) - letters_before.take(start), 12),
-            _tally(steps.correction, steps.kind, count, len(KINDS)),
+            _tally(steps.correction, _known_kinds(path), count, _LEARNED),
             _tally(steps.correction, steps.gap, count, len(Gap))[:, 1:],
             bonus > 0,
         )
@@ -110,6 +114,12 @@ def _character_gain(path: BestPath) -> Nats:
     terms = texts.ngrams.terms_by_end(windows).sum(axis=0) * (places >= REACH)
     gain: Nats = np.bincount(which, terms).astype(np.float32) + texts.surprisal(path.start, path.end + REACH)
     return gain.clip(-20, 40)
+
+
+def _known_kinds(path: BestPath) -> Integers:
+    """The reranker has met no learned disguise, so one counts as the usual kind for what it is written with."""
+    written = path.lattice.texts.categories.take(path.lattice.arcs.start.take(path.steps.arc))
+    return np.where(path.steps.kind == _LEARNED, _KIND_BY_CATEGORY.take(written), path.steps.kind)
 
 
 def _tally(corrections: Integers, values: Integers, count: int, size: int) -> Integers:
