@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import numpy as np
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import PoissonRegressor
+from sklearn.feature_extraction import DictVectorizer  # type: ignore[import-untyped]
+from sklearn.linear_model import PoissonRegressor  # type: ignore[import-untyped]
 
 from argot_cli.language.segmentation import load_segmenter
 from argot_cli.search.goal import Goal

@@ -60,8 +60,8 @@ def keywords(records: Sequence[Record]) -> list[str]:
 
 def _ngram_model(records: Sequence[Record]) -> Callable[[str], Prediction]:
     """Logistic regression on characters and pairs."""
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.linear_model import LogisticRegression
+    from sklearn.feature_extraction.text import TfidfVectorizer  # type: ignore[import-untyped]
+    from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
 
     def grams(text: str) -> list[str]:
         return [*text, *map("".join, pairwise(text))]

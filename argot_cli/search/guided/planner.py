@@ -128,6 +128,7 @@ class Planner:
         spread = np.sqrt(forecast.variance, dtype=float) * _LOGISTIC_SCALE
         z, gap = -(forecast.margin + state.quality.clearance) / spread, self._gap / spread + 1e-3
         chance = (np.logaddexp(0, z + gap) - np.logaddexp(0, z)) / gap
+        saving: NDArray[np.floating]
         if state.flips:
             saving = state.flips[-1].size - state.sizes[rows].cumsum()[ends]
         else:

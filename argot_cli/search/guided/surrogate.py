@@ -70,7 +70,7 @@ class Surrogate:
         self._descent, self._offset = margins.descent(original), 0.0
         self.follow(original)
         self._base, self._base_variance = original.logits, 0.0
-        if self.original_is_hidden:
+        if original.bound is not None:
             self._base = self._logit_step(-max(original.bound, USUAL_LEAD * self._scale))
             self._base_variance = (USUAL_LEAD * self._scale / 2) ** 2
 
@@ -113,7 +113,8 @@ class Surrogate:
         return gains
 
     def edit_stds(self) -> Floats:
-        return np.sqrt(abs(self._edit_variance))
+        stds: Floats = np.sqrt(abs(self._edit_variance))
+        return stds
 
     def forecast(self, edits: Indexes, first_plan: Indexes) -> Forecast:
         """For nested plans: each edit is in the plan that `first_plan` gives, and in all later ones."""
