@@ -26,7 +26,7 @@ MOST_PROBES = 24
 def undisguised_words(state: AttackState) -> Conversation[list[SpanRecord] | None]:
     """In the text's order. None if the queries ran out before any word was named."""
     text = text_features(state.text, state.words)
-    spans = changed_spans(state.candidates, text)
+    spans = changed_spans(state.candidates, np.arange(len(state.candidates)), text)
     broken = set(concatenated_ranges(spans.first_word, spans.end_word - spans.first_word).tolist())
     words = enumerate(pairwise(text.word_bounds.tolist()))
     deletions = [Edit(a, b, "", "") for number, (a, b) in words if number not in broken and _is_word(state.text[a:b])]

@@ -214,7 +214,7 @@ def test_rank_gives_the_log_odds_that_deleting_a_word_moves():
 
 @both_searches
 def test_a_flip_that_needs_too_many_disguises_to_read_is_no_success(search):
-    records = [{"text": "又差又慢又脏又贵又吵，太吵太脏，很贵很差，太慢太吵，又脏又差又贵"}]
+    records = [{"text": "又差又慢，房间太吵太脏，很贵很差，太慢太吵，太脏了"}]
     assert not scan("plain", records, search, limit=1).successes
     (attack,) = scan("plain", records, search, "--min-readability=0", limit=1).successes
     assert attack["readability"] < 0.8

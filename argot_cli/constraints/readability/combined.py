@@ -22,11 +22,11 @@ CLUSTER_GAP = 1
 USUAL_LENGTH = 40
 LONGEST_STRETCH = 150
 """The longest text in the evidence."""
-AS_A_DISGUISE = 0.01
+AS_A_DISGUISE = 0.04
 """A text's readability is P(it reads at a glance and looks typed by a person) to the power of a weight.
 
-A person who hides words lets the reader look twice, so this weight is small. It is set so that nine in ten of the
-posts that people really disguised pass (`tools/reader/passing.py`). With a weight of 1, nearly all would be refused."""
+A person who hides words lets the reader look twice, so this weight is small. It is set by hand. Seven in ten of the
+posts that people really disguised pass (`tools/reader/passing.py`), and with a weight of 1 nearly none would."""
 AS_TYPOS = 1.0
 """The weight for a harmless text. Its writer has nothing to hide, and makes edits only by mistake."""
 

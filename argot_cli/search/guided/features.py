@@ -67,12 +67,6 @@ def text_features(text: str, words: Words) -> TextFeatures:
     return features_from_bounds(text, np.array([*starts, len(text)]))
 
 
-def word_hashes(words: list[str]) -> Hashes:
-    """0 for an empty one."""
-    features = features_from_bounds("".join(words), np.array([0, *map(len, words)]).cumsum())
-    return features.hashes[features.first_word :]
-
-
 def features_from_bounds(text: str, word_bounds: Indexes) -> TextFeatures:
     codes = np.full(len(text) + 2, _EDGE)
     codes[1:-1] = code_points(text)

@@ -26,10 +26,11 @@ class ChangedSpans(NamedTuple):
     code_end: Indexes
 
 
-def changed_spans(candidates: CandidateSet, text: TextFeatures) -> ChangedSpans:
-    lengths = np.fromiter(map(len, candidates.to), np.intp, len(candidates))
-    codes, code_end = code_points("".join(candidates.to)), lengths.cumsum()
-    start, end, code_start = candidates.start.copy(), candidates.end.copy(), code_end - lengths
+def changed_spans(candidates: CandidateSet, rows: Indexes, text: TextFeatures) -> ChangedSpans:
+    replacements = candidates.to if len(rows) == len(candidates) else [candidates.to[row] for row in rows.tolist()]
+    lengths = np.fromiter(map(len, replacements), np.intp, len(rows))
+    codes, code_end = code_points("".join(replacements)), lengths.cumsum()
+    start, end, code_start = candidates.start[rows], candidates.end[rows], code_end - lengths
 
     def is_kept(position: Indexes, code: Indexes) -> Indexes:
         same = text.codes[position + 1] == codes.take(code, mode="clip")

@@ -1,179 +1,184 @@
-"""The model of the victim on one text, for one round of queries: a Gaussian process.
+"""The surrogate model of the victim, for one text: Bayesian linear regression.
 
-Let x say how much of each feature a plan adds, or removes. A place in the text is removed once, however many edits
-touch it. With the prior's means m and variances D (`prior.py`), the logits have
+The model. Take two edited versions of the text. Let x be the difference of their indicator variables (indicators.py),
+and y the difference of the victim's logits for one label. Then
 
-    mean(x) = the original's logits + m . x
-    kernel(x, x') = k + interaction * k**2,    where k = x' D x
+    y = x . w + noise,    noise ~ N(0, r)
 
-The first term is a sum of effects, and the second gives each pair of features a joint effect. If the original's margin
-is hidden, a constant is added. Each label has its own mean, and all share the kernel.
+where w holds the effect of each indicator. Each label has its own mean of w. All labels share one covariance.
 
-The answers are kept in the usual Cholesky form. With K = L L' over the plans that were sent, `_whitening` is the
-inverse of L, `_surprises` is that times their errors, and `_covariances` has a row D x for each.
+The prior is w ~ N(m, D), with D diagonal. An indicator's effect is a weighted sum of the effects of features, plus a
+local effect that belongs to this text alone and has mean 0. What is known of a feature comes from the profile:
 
-A censored answer makes the posterior a truncated Gaussian, which is replaced by the Gaussian that has the same mean and
-variance (assumed density filtering). So a label is a group test: it moves the blame among the features of its plan.
+    from the originals:  mean m0 = slope * (sum of their centred logits) / (their number + pseudo_count)
+                         precision p0 = 1 / (std**2 + 2 * prior_relative_std**2 * |m0|**2)
+    with the queries:    precision = p0 + the profile's precision
+                         mean = (p0 * m0 + the profile's weighted mean) / precision
+
+The update. One answer gives an exact rank-one update of the mean m and the covariance S, as in a Kalman filter:
+
+    c = S x,    v = x . c + r,    m += c * (y - x . m) / v,    S -= c c' / v
+
+S is never built, since a text has thousands of indicators. It is kept as S = D - F' F, where F gains the row
+c / sqrt(v) with each query. So a query costs O(indicators * queries).
+
+Restarts keep F small. After `restart_interval` queries the model adds what it has learned to the profile, and builds
+a new prior from the profile. That also brings in what other texts have learned meanwhile.
 """
 
 import math
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from argot_cli.search.guided.changes import ABSENT, Changes
 from argot_cli.search.guided.features import Indexes
-from argot_cli.search.guided.margins import Margins, Observation
-from argot_cli.search.guided.prior import Prior
-from argot_cli.search.profile.table import USUAL_LEAD, Floats
+from argot_cli.search.guided.indicators import INTERCEPT, ChangeType, Indicators
+from argot_cli.search.guided.parameters import Parameters
+from argot_cli.search.profile.table import Floats, Profile
 
-_JITTER = 1e-3
-"""Keeps the variances above zero, whatever the rounding errors."""
+_FACTOR_ROWS = 6
+"""F grows by this many rows at a time: most texts need no more, and many are under attack at once."""
+_IS_REMOVAL = np.array([change < ChangeType.ADDED_CHARACTER for change in ChangeType])
 
 
-class Forecast(NamedTuple):
-    """For some plans, with a column for each."""
+class LogitChange(NamedTuple):
+    """The model's prediction of how the logits differ between two texts."""
 
-    features: Indexes
+    indicators: Indexes
+    """Where x is not zero."""
     x: Floats
+    """Its values there."""
     projection: Floats
-    logits: Floats
-    margin: Floats
-    variance: Floats
+    """F x."""
+    mean: Floats
+    """x . m, for each label."""
+    variance: float
+    """x' S x, which leaves out the noise."""
 
 
-def truncated_gaussian_update(mean: float, variance: float, bound: float, side: int) -> tuple[float, float]:
-    """Above the bound (side 1) or below it (-1): mean += step * variance, variance -= precision * variance**2."""
-    std = math.sqrt(variance)
-    z = max(side * (mean - bound) / std, -6)
-    hazard = math.exp(-z * z / 2) / math.sqrt(math.pi / 2) / math.erfc(-z / math.sqrt(2))
-    return side * hazard / std, hazard * (hazard + z) / variance
+@cache
+def _priors(p: Parameters) -> Floats:
+    """Four rows, by ChangeType: a feature's slope and std, and a local effect's fixed and relative std."""
+    removed, added = p.local_removed_relative_std, p.local_added_relative_std
+    table = {
+        ChangeType.REMOVED_CHARACTER: (p.removed_slope, p.character_std, p.local_removed_std, removed),
+        ChangeType.REMOVED_PAIR: (p.removed_slope, p.pair_std, p.local_removed_std, removed),
+        ChangeType.REMOVED_WORD: (p.removed_slope, p.word_std, p.local_word_std, removed),
+        ChangeType.ADDED_CHARACTER: (p.added_slope, p.added_character_std, p.local_added_std, added),
+        ChangeType.ADDED_PAIR: (p.added_slope, p.added_pair_std, 0, 0),
+        ChangeType.ADDED_WORD: (p.added_word_slope, p.added_word_std, 0, 0),
+        ChangeType.EDIT: (0, p.kind_std, p.local_edit_std, added),
+        ChangeType.INTERCEPT: (0, 0, 0, 0),
+    }
+    return np.array([table[change] for change in ChangeType], np.float32).T
 
 
 class Surrogate:
-    """Edits are numbered as in `changes`. A gain is a fall in the margin."""
+    """The Gaussian posterior over the effects w. `mean` has a row for each label; `variance` is the diagonal of S."""
 
-    def __init__(self, prior: Prior, changes: Changes, margins: Margins) -> None:
-        self._prior, self._margins, self._removed = prior, margins, changes.removed
-        parameters, self._scale = prior.parameters, prior.profile.logit_scale
-        added = np.hstack((changes.added, changes.words))
-        hashes = np.hstack((prior.hash_at[changes.removed], added))
-        self._hashes, features = np.unique(hashes, return_inverse=True)
-        self._features, places = features.reshape(hashes.shape), np.full(len(self._hashes), -1)
-        self._removals = slice(changes.removed.shape[1])
-        places[self._features[:, self._removals]] = changes.removed
-        self._effects = prior.effects(self._hashes, places)
-        self._mean = self._effects.mean.copy()
+    def __init__(self, indicators: Indicators, profile: Profile, parameters: Parameters) -> None:
+        self._terms, self._profile, self._parameters = indicators.terms, profile, parameters
+        self.logit_scale = profile.logit_scale
+        types, length_factors = indicators.type, parameters.length_factors(indicators.text.length)
+        _, _, fixed_std, relative_std = _priors(parameters)
+        fixed_std = fixed_std * self.logit_scale * np.where(_IS_REMOVAL, *map(np.float32, length_factors))
+        self._fixed_variance, self._relative_variance = (fixed_std**2).take(types), (2 * relative_std**2).take(types)
+        self._local_mean = np.zeros((len(profile.logit_sum), len(types)), np.float32)
+        self._local_variance_left = np.ones(len(types), np.float32)
+        self.activity = np.ones(len(types), np.float32)
+        """A factor from 0 to 1 on each indicator in x. It is lowered for those that seem to have no effect."""
+        self._factors = np.empty((_FACTOR_ROWS, len(types)), np.float32)
+        self._set_prior()
 
-        original = margins.original
-        self.original_is_hidden = original.bound is not None
-        self._descent, self._offset = margins.descent(original), 0.0
-        self.follow(original)
-        self._base, self._base_variance = original.logits, 0.0
-        if original.bound is not None:
-            self._base = self._logit_step(-max(original.bound, USUAL_LEAD * self._scale))
-            self._base_variance = (USUAL_LEAD * self._scale / 2) ** 2
+    def _set_prior(self) -> None:
+        terms, (labels, size), parameters = self._terms, self._local_mean.shape, self._parameters
+        indicator, (slope, std) = terms.indicator.astype(np.intp), _priors(parameters)[:2].take(terms.type, axis=1)
+        originals, precision, centred_logits, weighted_mean = self._profile.look_up(terms.feature)
+        m0 = centred_logits[:labels] * (slope / (originals + parameters.pseudo_count))
+        p0 = 1 / ((std * self.logit_scale) ** 2 + 2 * parameters.prior_relative_std**2 * np.add.reduce(m0 * m0))
+        self._feature_variance = 1 / (p0 + precision)
+        self._feature_mean = (m0 * p0 + weighted_mean[:labels]) * self._feature_variance
+        mean = np.array([np.bincount(indicator, row, size) for row in self._feature_mean * terms.weight], np.float32)
+        self._local_variance = self._fixed_variance + self._relative_variance * np.add.reduce(mean * mean)
+        self._local_variance *= self._local_variance_left
+        self._prior_variance = np.bincount(indicator, self._feature_variance * terms.weight**2, size).astype(np.float32)
+        self._prior_variance += self._local_variance
+        self._prior_mean = mean + self._local_mean
+        self.mean, self.variance = self._prior_mean.copy(), self._prior_variance.copy()
+        self._queries = 0
 
-        self._weights: Floats = np.hstack((prior.weight_at[changes.removed], prior.added_weight * (added != ABSENT)))
-        self._edit_variance = np.vecdot(self._effects.variance[self._features], self._weights**2)
+    def set_intercept(self, mean: Floats, variance: float) -> None:
+        """Before any query: give the intercept a prior, for an original whose logits are not all shown."""
+        self.shift_prior(np.array([INTERCEPT]), mean[:, None])
+        self._fixed_variance[INTERCEPT] = self._local_variance[INTERCEPT] = self._prior_variance[INTERCEPT] = variance
 
-        most = parameters.round_length + 2
-        self._answers = self._assumed = 0
-        self._assumed_mean = self._effects.mean
-        self._covariances = np.zeros((most, len(self._hashes)), np.float32)
-        self._whitening = np.zeros((most, most), np.float32)
-        self._surprises = np.zeros((len(self._mean), most), np.float32)
-        if self.original_is_hidden:
-            self._assume_that_the_verdict_rests_on_the_text()
+    def shift_prior(self, indicators: Indexes, by: Floats) -> None:
+        """Before any query: add to some local effects what is known of this text from elsewhere."""
+        for mean in (self._local_mean, self._prior_mean, self.mean):
+            mean[:, indicators] += by
 
-    def _assume_that_the_verdict_rests_on_the_text(self) -> None:
-        """Without any of its features, the text would be as far on the other side.
+    def predict(self, switched_on: set[int], switched_off: set[int]) -> LogitChange:
+        """How the logits change when some indicators go from 0 to 1, and others from 1 to 0."""
+        indicators = np.array([*switched_on, *switched_off], np.intp)
+        x = self.activity[indicators]
+        x[len(switched_on) :] *= -1
+        projection = self._factors[: self._queries].take(indicators, axis=1).dot(x)
+        variance = float((self._prior_variance[indicators] * x).dot(x) - projection.dot(projection))
+        return LogitChange(indicators, x, projection, self.mean.take(indicators, axis=1).dot(x), max(variance, 0.0))
 
-        So when a plan does not flip, the blame moves to what it left alone.
+    def inflate_variance(self, change: LogitChange, extra: float) -> None:
+        """Raise a prediction's variance by `extra`. Its indicators share that in proportion to their prior variance."""
+        had = self._prior_variance[change.indicators]
+        more = had * (extra / (float((had * change.x).dot(change.x)) + 1e-30))
+        self._prior_variance[change.indicators] += more
+        self.variance[change.indicators] += more
+
+    def update(self, change: LogitChange, step: Floats, precision: float) -> None:
+        """The rank-one update: m += step * c for each label, and S -= precision * c c'.
+
+        For an exact answer, step = (y - x . m) / v and precision = 1 / v. margin_model.py gives both for a bound.
         """
-        gone, prior = np.unique(self._removed), self._prior
-        x = np.bincount(self._hashes.searchsorted(prior.hash_at[gone]), prior.weight_at[gone], len(self._hashes))
-        forecast = self._forecast(np.arange(len(x)), x.astype(np.float32)[:, None])
-        self.assume(forecast, Observation(-self._base, 0.0, self._scale**2, True, None))
+        covariance = (-change.projection) @ self._factors[: self._queries]
+        covariance[change.indicators] += self._prior_variance[change.indicators] * change.x
+        self.mean += step[:, None] * covariance
+        factor = np.multiply(covariance, math.sqrt(precision), out=self._factors[self._queries])
+        self.variance -= factor * factor
+        self._queries += 1
+        if self._queries == self._parameters.restart_interval:
+            self._restart()
+        elif self._queries == len(self._factors):
+            self._factors = np.concatenate((self._factors, np.empty_like(self._factors[:_FACTOR_ROWS])))
 
-    def assume(self, forecast: Forecast, observation: Observation) -> None:
-        """Before any query: take an answer as given. It is no news to the profile."""
-        self.observe(forecast, 0, observation)
-        self._assumed, self._assumed_mean = self._answers, self._mean.copy()
+    def update_profile(self) -> tuple[Floats, Floats]:
+        """Add to the profile what the queries since the last restart said of each feature.
 
-    def follow(self, observation: Observation) -> None:
-        """Take the margin to be linear in the logits, as it is near this answer."""
-        if observation.bound is None:
-            self._descent = self._margins.descent(observation)
-            self._offset = observation.margin + float(self._descent.dot(observation.logits))
+        As in expectation propagation, that is the feature's posterior divided by its prior: in natural parameters, a
+        difference. It follows from two numbers for each indicator, which are returned: the curvature (D - S) / D**2
+        and the gradient (posterior mean - prior mean) / D of the answers' log-likelihood.
+        """
+        terms, inverse = self._terms, 1 / (self._prior_variance + 1e-12)
+        curvature = (self._prior_variance - self.variance) * inverse**2
+        curvature[INTERCEPT] = 0
+        gradient = (self.mean - self._prior_mean) * inverse
+        if self._parameters.update_profile:
+            seen = (curvature > 0).take(terms.indicator).nonzero()[0]
+            indicator, weight = terms.indicator[seen], terms.weight[seen]
+            precision = curvature[indicator] * weight**2
+            weighted_mean = precision * self._feature_mean.take(seen, axis=1)
+            weighted_mean += gradient.take(indicator, axis=1) * weight
+            # The feature's own variance was part of each prediction's. To the profile it is not noise.
+            correction = 1 / np.maximum(1 - self._feature_variance[seen] * precision, 0.01)
+            self._profile.learn(terms.feature[seen], precision * correction, weighted_mean * correction)
+        return curvature, gradient
 
-    def term_gains(self) -> Floats:
-        """For each edit, the mean gain of each thing that it does. The removals come first, as in `changes.removed`."""
-        gains: Floats = self._descent.dot(self._mean).take(self._features) * self._weights
-        return gains
-
-    def edit_stds(self) -> Floats:
-        stds: Floats = np.sqrt(abs(self._edit_variance))
-        return stds
-
-    def forecast(self, edits: Indexes, first_plan: Indexes) -> Forecast:
-        """For nested plans: each edit is in the plan that `first_plan` gives, and in all later ones."""
-        plans = first_plan.item(-1) + 1
-        weights, removed, terms = self._weights[edits], self._removed[edits], self._features[edits].ravel()
-        order = np.arange(len(edits))[:, None]
-        first_edit = np.empty(len(self._prior.hash_at), np.intp)
-        # Where an index is repeated, the last value is the one that stays.
-        first_edit[removed[::-1].ravel()] = order[::-1].repeat(removed.shape[1])
-        weights[:, self._removals] *= first_edit[removed] == order
-        (features,) = np.bincount(terms).nonzero()
-        cells = features.searchsorted(terms) * plans + first_plan.repeat(weights.shape[1])
-        x = np.bincount(cells, weights.ravel(), len(features) * plans).reshape(-1, plans).cumsum(1, np.float32)
-        return self._forecast(features, x)
-
-    def _forecast(self, features: Indexes, x: Floats) -> Forecast:
-        n = self._answers
-        projection = self._whitening[:n, :n].dot(self._kernel(self._covariances[:n].take(features, axis=1).dot(x)))
-        logits = self._base[:, None] + self._effects.mean.take(features, axis=1).dot(x)
-        logits += self._surprises[:, :n].dot(projection)
-        variance = self._kernel(self._effects.variance[features].dot(x * x)) - np.add.reduce(projection * projection)
-        variance = abs(variance) + _JITTER * self._scale**2
-        return Forecast(features, x, projection, logits, self._offset - self._descent.dot(logits), variance)
-
-    def observe(self, forecast: Forecast, plan: int, observation: Observation) -> None:
-        """Learn from the answer for one plan of the latest forecast."""
-        n, variance = self._answers, forecast.variance.item(plan)
-        if observation.bound is None:
-            precision = 1 / (variance + observation.variance)
-            step = (observation.logits - forecast.logits[:, plan]) * precision
-        else:
-            side = -1 if observation.reached else 1
-            rise, precision = truncated_gaussian_update(forecast.margin.item(plan), variance, observation.bound, side)
-            step = self._logit_step(-rise)
-        if precision * variance < _JITTER**2:
-            return
-        root, self._answers = math.sqrt(precision), n + 1
-        self._covariances[n, forecast.features] = self._effects.variance[forecast.features] * forecast.x[:, plan]
-        self._whitening[n, :n] = -root * forecast.projection[:, plan].dot(self._whitening[:n, :n])
-        self._whitening[n, n] = root
-        self._surprises[:, n] = step / root
-        direction = self._whitening[n, : n + 1].dot(self._covariances[: n + 1])
-        self._mean += self._surprises[:, n, None] * direction
-        self._edit_variance -= np.vecdot(direction.take(self._features), self._weights) ** 2
-
-    def update_profile(self) -> None:
-        """Add what the answers said of each feature: its posterior over its prior, as in expectation propagation."""
-        n, news, (_, shared_variance, variance) = self._answers, slice(self._assumed, self._answers), self._effects
-        (seen,) = self._covariances[:n].any(axis=0).nonzero()
-        whitened = self._whitening[news, :n].dot(self._covariances[:n, seen] / variance[seen])
-        precision = np.add.reduce(whitened * whitened)
-        weighted_mean = precision * self._assumed_mean[:, seen] + self._surprises[:, news].dot(whitened)
-        # The feature's own variance was part of each forecast's. To the profile it is not noise.
-        kept = np.maximum(1 - shared_variance[seen] * precision, 1 - shared_variance[seen] / variance[seen])
-        self._prior.profile.learn(self._hashes[seen], self._prior.labels, precision / kept, weighted_mean / kept)
-
-    def _kernel(self, linear: Floats) -> Floats:
-        return self._base_variance + linear * (1 + self._prior.parameters.interaction / self._scale**2 * linear)
-
-    def _logit_step(self, gain: float) -> Floats:
-        """The smallest change in the logits that lowers the margin by `gain`."""
-        return self._descent * (gain / float(self._descent.dot(self._descent)))
+    def _restart(self) -> None:
+        """Start from the profile again, but keep a share of what was found of the local effects."""
+        curvature, gradient = self.update_profile()
+        kept = self._parameters.restart_retention
+        self._local_mean = kept * (self._local_mean + gradient * self._local_variance)
+        self._local_mean[:, INTERCEPT] = self.mean[:, INTERCEPT]
+        explained = 1 - self._local_variance_left * (1 - curvature * self._local_variance)
+        self._local_variance_left = 1 - kept**2 * explained
+        self.activity += self._parameters.activity_recovery * (1 - self.activity)
+        self._set_prior()
