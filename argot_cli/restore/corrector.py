@@ -76,7 +76,7 @@ class Corrector:
             or swaps_alternatives(text, edits)
             or makes_insult_of_word(written, restored)
             or removes_meaningful_symbol(written, restored)
-            or is_word_in_letters(written, text)
+            or is_word_in_letters(written, restored, text)
             or names_its_picture(written, restored)
             or any(start <= edits[0].start < end for start, end in japanese_spans(text))
         )

@@ -1,6 +1,5 @@
 """What the filter never does, however sure its models are."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -28,7 +27,7 @@ _NUMBER = re.compile(
 )
 _LETTERS = re.compile("[A-Za-z]+")
 _HASHTAG = re.compile(r"#\w{2,30}#")
-_SENTENCE_WITH_KANA = re.compile("[^\n。！？]*[ぁ-ゖ][^\n。！？]*|「[^「」]*」")
+_SENTENCE_WITH_KANA = re.compile("(?<![^\n。！？])[^\n。！？]*?[ぁ-ゖ][^\n。！？]*|「[^「」]*」")
 _KANA_OR_QUOTE = re.compile("[ぁ-ゖ「]")
 _CHINESE = re.compile(f"[{CHINESE}]")
 _NEGATES_NOTHING = re.compile("非[常洲]|[特区分级类性个差告]别|别[人的]|未来")
@@ -107,11 +106,16 @@ def removes_meaningful_symbol(written: str, restored: str) -> bool:
     return "*" in written and written.replace("*", "") == restored and is_name_like(restored)
 
 
-def is_word_in_letters(written: str, text: str) -> bool:
-    """Whether it is a common English word or acronym, even one that is also pinyin (`man`), or in a foreign text."""
+def is_word_in_letters(written: str, restored: str, text: str) -> bool:
+    """Whether the letters are an English word or an acronym (`emo`), or are in a text with no Chinese.
+
+    Most single syllables are some rare word too, so only a common one counts: `man`, but not `cha`.
+    """
     match _LETTERS.findall(written):
         case [run] if len(run) > 2 or (len(run) == 2 and run == written):
-            if load_channel().latin_words.get(run.lower(), math.inf) <= COMMON_IN_LETTERS:
+            one_syllable = len(restored) - len(written) + len(run) <= 1
+            cost = load_channel().latin_words.get(run.lower())
+            if cost is not None and (cost <= COMMON_IN_LETTERS or not (one_syllable or len(run) == 2)):
                 return True
     return written.isascii() and not _CHINESE.search(text)
 
