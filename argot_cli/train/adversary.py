@@ -23,6 +23,8 @@ _EDIT = np.dtype([("start", "u4"), ("proposal", "u4"), ("effort", "f2")])
 """Small enough that the edits of a whole corpus stay in memory."""
 _SAMPLED_SHARE = 0.25
 """Of a text's edits, in each pass."""
+_FEWEST_SAMPLED = 8
+"""A text with few edits, as under a narrow --kinds, would otherwise go undisguised in most passes."""
 _TRIED_AN_EDIT = 12
 """For each character of a text's budget, how many of its best edits go to the selector."""
 _LEAST_EFFORT_LIMIT = 1e-3
@@ -88,7 +90,8 @@ class Attacks:
 
     def _sample(self, index: int, token_at: NDArray[np.intp]) -> tuple[NDArray[np.void], NDArray[np.intp]]:
         """Some of the text's edits that the model would see, and the first and the last token that each changes."""
-        edits = self._edits[index][self._random.random(len(self._edits[index])) < _SAMPLED_SHARE]
+        edits = self._edits[index]
+        edits = edits[self._random.random(len(edits)) < max(_SAMPLED_SHARE, _FEWEST_SAMPLED / max(len(edits), 1))]
         last = edits["start"] + self._proposals.rows["width"][edits["proposal"]] - 1
         places = token_at[np.stack([edits["start"], last], 1)]
         seen = places[:, 1] != UNREAD

@@ -46,10 +46,15 @@ def test_the_disguises_that_argot_learn_found_are_trained_on(tmp_path):
     pairs = [{"text": record["text"].replace("失望", "湿汪"), "original": record["text"]} for record in reviews(160)]
     run("argot-learn", "--output", tmp_path / "learned", stdin=pairs)
     hardening = ["--adversarial", "attacks", "--kinds", "learned", "--learned", tmp_path / "learned"]
-    train(tmp_path / "model", *hardening, stdin=reviews(160))
     disguised = [{"text": pair["text"]} for pair in pairs if "湿汪" in pair["text"]]
-    ranked = run("argot-rank", "--victim", f"onnx:{tmp_path}/model", stdin=disguised).records
-    assert {record["prediction"]["label"] for record in ranked} == {"negative"}
+
+    def caught(name, *options):
+        train(tmp_path / name, "--seed", 1, *options, stdin=reviews(160))
+        ranked = run("argot-rank", "--victim", f"onnx:{tmp_path / name}", stdin=disguised).records
+        return sum(record["prediction"]["label"] == "negative" for record in ranked)
+
+    assert caught("plain") < len(disguised) / 2
+    assert caught("hardened", *hardening) == len(disguised)
 
 
 def test_a_model_is_replaced_only_by_force_and_only_whole(tmp_path):
