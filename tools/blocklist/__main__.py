@@ -60,7 +60,7 @@ def scans(arena: Path, scratch: Path) -> str:
         results = attack(f"keywords:{path}", attacked, max_perturbation=0.15, max_queries=200, **options)
         shares = [evaluate(results).success_rate]
         for texts in (spam, safe):
-            restored = Restorer(terms=options.get("terms")).restored_texts(texts) if options else texts
+            restored = Restorer(terms=options.get("terms", ())).restored_texts(texts) if options else texts
             shares.append(_share(_hits(listed, map("\n".join, zip(texts, restored, strict=True)))))
         rows.append([name, *map(percent, shares)])
     return table(["defence", "attack success, %", "real spam caught, %", "safe posts flagged, %"], rows)

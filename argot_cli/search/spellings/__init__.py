@@ -153,9 +153,9 @@ def _likeliest(number: int, term: str, candidates: CandidateSet, width: int) -> 
             total += totals[start] * sum([math.exp(edit[0]) for edit in edits])
             edits.sort(key=itemgetter(0), reverse=True)
             # The i-th best edit after the j-th best path is among the best only if i * j <= width.
-            for place, (weight, to, row) in enumerate(edits[:width], 1):
+            for place, (weight, to, added) in enumerate(edits[:width], 1):
                 paths += [
-                    (before + weight, text + to, rows + row) for before, text, rows in best[start][: width // place]
+                    (before + weight, text + to, rows + added) for before, text, rows in best[start][: width // place]
                 ]
         paths.sort(key=itemgetter(0), reverse=True)
         best.append(paths[:width])
