@@ -88,7 +88,7 @@ class Restorer:
         return self._restore_batch([text])[0]
 
     def restore_many(self, texts: Iterable[str]) -> Iterator[RestoreResult]:
-        """The result for each text, in order, and faster than one by one. It reads some 16,000 characters ahead."""
+        """The result for each text, in order, and faster than one by one. It reads some 10,000 characters ahead."""
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise TypeError(f"texts must be an iterable of str, not {type(texts).__name__}; restore() takes one text")
         return (result for batch in in_batches(_checked(texts), len) for result in self._restore_batch(batch))

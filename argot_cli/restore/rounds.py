@@ -14,7 +14,7 @@ from argot_cli.restore.listed_terms import ListedTerms
 from argot_cli.restore.rules import RULES
 from argot_cli.restore.table import ReverseTable
 
-CHARACTERS_AT_ONCE = 16_000
+CHARACTERS_AT_ONCE = 10_000
 MOST_ROUNDS = 16
 """Only a table whose substitutions go in a circle needs so many."""
 LONGEST_WHOLE = 200
