@@ -19,6 +19,7 @@ from argot_cli.restore.guards import (
     makes_insult_of_word,
     names_its_picture,
     removes_meaningful_symbol,
+    shortens_doubled_word,
     swaps_alternatives,
 )
 from argot_cli.restore.knowledge import TERM_BONUS, Knowledge
@@ -74,6 +75,7 @@ class Corrector:
         refused = (
             changes_negator_or_number(text, edits)
             or swaps_alternatives(text, edits)
+            or shortens_doubled_word(written, edits)
             or makes_insult_of_word(written, restored)
             or removes_meaningful_symbol(written, restored)
             or is_word_in_letters(written, restored, text)

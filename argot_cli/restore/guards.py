@@ -90,6 +90,11 @@ def swaps_alternatives(text: str, edits: Sequence[Edit]) -> bool:
     )
 
 
+def shortens_doubled_word(written: str, edits: Sequence[Edit]) -> bool:
+    """The dictionary has 高高兴兴, so its repeats are meant."""
+    return all(edit.kind == "repeat" for edit in edits) and is_headword(to_simplified(written))
+
+
 def makes_insult_of_word(written: str, restored: str) -> bool:
     """A dictionary word that only sounds like an insult, or like something bad, is none."""
     return (

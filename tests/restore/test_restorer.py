@@ -126,6 +126,10 @@ def test_the_guards_hold_at_any_certainty(text):
     assert re.findall(kept, restorer(1e-9).restore(text).text) == re.findall(kept, text)
 
 
+def test_a_doubled_word_keeps_its_repeats():
+    assert "高高兴兴" in restorer(1e-9).restore("大家高高兴兴地出去").text
+
+
 def test_an_everyday_word_never_becomes_an_insult():
     assert "废物" not in restorer(1e-9).restore("你真是个飞舞").text
     assert restored("你真是个沸物") == "你真是个废物"

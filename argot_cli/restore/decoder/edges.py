@@ -15,7 +15,7 @@ from argot_cli.restore.decoder.word_model import BREAK_WORD, LATIN_WORD, UNKNOWN
 CONTEXT_ALLOWANCE = 3.0
 """The most that its neighbours are expected to add to a word's score."""
 LEAST_ESTIMATE = -3.0
-LOOKAHEAD, LEAST_HOPE = 2, 7.0
+LOOKAHEAD, LEAST_HOPE = 2, 6.0
 """A path goes on only if a longer word could be so much ahead within so many more characters."""
 MOST_WORDS = 6
 """Of each length, at each node."""
