@@ -19,16 +19,14 @@ class ListedTerms:
         self._in_script = str if in_traditional_script("".join(terms)) else to_simplified
         self._listed, self._matcher = frozenset(terms), AhoCorasick(folded) if terms else None
 
-    def _matches(self, folded: str) -> list[tuple[int, int, int]]:
-        return self._matcher.find_matches_as_indexes(folded, overlapping=True) if self._matcher else []
-
     def find(self, text: str) -> tuple[list[tuple[int, int]], list[Edit]]:
         """The spans of terms that are spelt as listed, and the edits for those in another case, width or script."""
         if not self._matcher:
             return [], []
         folded, spans = load_channel().folded(text), []
         edits: list[Edit] = []
-        for _, start, end in sorted(self._matches(folded), key=lambda match: (match[1], -match[2])):
+        matches = self._matcher.find_matches_as_indexes(folded, overlapping=True)
+        for _, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
             if text[start:end] in self._listed:
                 spans.append((start, end))
             elif not splits_a_run(folded, start, end) and not (edits and edits[-1].end > start):
