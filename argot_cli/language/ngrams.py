@@ -37,10 +37,6 @@ UNKNOWN = 1
 
 TOUCHING = [(order, before) for order in range(2, ORDER + 1) for before in range(order)]
 """The n-grams that hold a given position: (length, characters before the position)."""
-ENDING_HERE = [row for row, (order, before) in enumerate(TOUCHING) if before == order - 1]
-"""The rows of `Contexts.weights` for the n-grams that end at the position, and so use only its left context."""
-STARTING_HERE = [row for row, (_, before) in enumerate(TOUCHING) if before == 0]
-"""The rows for the n-grams that start at the position, and so use only its right context."""
 
 _EDGE = np.full(REACH, BREAK)
 
@@ -121,7 +117,6 @@ class Ngrams:
         self._table = HashTable(load("pilots").view(np.uint8), load("slots").view(np.uint16))
         self._levels = np.append(load("levels").view(np.float32), np.float32(0))
         self._touching_codes = self.alphabet.gram_codes[[before for _, before in TOUCHING]]
-        self._pair_codes = np.stack((self.alphabet.gram_codes[:2], self.alphabet.word_codes[:2]), axis=-1)
         self.frequency = self.log_frequency
         self.unknown_score = float(self._unigrams[UNKNOWN])
         """What each UNKNOWN adds to a log-probability."""
@@ -154,13 +149,6 @@ class Ngrams:
         A word has from 2 to LONGEST_WORD characters.
         """
         return self.weights(_span_keys(self.alphabet.word_codes, ids, starts, lengths))
-
-    def pair_scores(self, first: Ids, second: Ids) -> tuple[Scores, Scores]:
-        """The weight of two characters as a bigram, and their log count as a word."""
-        keys = self._pair_codes[0].take(first, axis=0)
-        keys += self._pair_codes[1].take(second, axis=0)
-        scores = self.weights(keys)
-        return scores[..., 0], scores[..., 1]
 
     def bigram_weights(self, first: Ids, second: Ids) -> Scores:
         codes = self.alphabet.gram_codes

@@ -60,5 +60,5 @@ class Transformation:
         return (to for to, _ in self.for_character(character, reading) if len(to) == 1)
 
     def pairs(self) -> Iterator[tuple[str, Substitute]]:
-        """Every (original, substitute) that can be listed. The restorer uses them in reverse."""
+        """Every (original, substitute), for a kind that is a fixed table."""
         return iter(())

@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 from argot_cli.language.hashing import VALUE_BITS, scramble
 from argot_cli.language.ngrams import (
     BREAK,
-    ENDING_HERE,
     REACH,
-    STARTING_HERE,
+    TOUCHING,
     UNKNOWN,
     Alphabet,
     code_points,
@@ -56,8 +55,8 @@ def test_the_weights_around_a_character_are_those_of_its_ngrams():
     ids = ngrams.encode("服务态度很")
     _, weights = ngrams.contexts(ids).weights(np.array([2]), ids[2:3])
     assert weights.all()
-    assert list(weights[ENDING_HERE, 0]) == list(ngrams.ngram_weights(ids, np.array([1, 0]), np.array([2, 3])))
-    assert list(weights[STARTING_HERE, 0]) == list(ngrams.ngram_weights(ids, np.array([2, 2]), np.array([2, 3])))
+    lengths, before = np.array(TOUCHING).T
+    assert list(weights[:, 0]) == list(ngrams.ngram_weights(ids, 2 - before, lengths))
 
 
 @given(st.sampled_from(REVIEWS), st.integers(0, 8))
@@ -75,8 +74,6 @@ def test_words_have_counts_and_other_runs_have_none():
     ids = ngrams.encode("我们莫名其妙")
     common, rare, other = ngrams.word_log_counts(ids, np.array([0, 2, 1]), np.array([2, 4, 3]))
     assert common > rare > other == 0
-    bigram, word = ngrams.pair_scores(ids[:1], ids[1:2])
-    assert (bigram, word) == (ngrams.ngram_weights(ids, np.array([0]), np.array([2])), common)
 
 
 def test_a_full_hash_table_finds_every_key_and_few_others():

@@ -80,7 +80,3 @@ def test_only_left_right_and_semi_enclosed_characters_are_split():
     split = load_kind("split")
     assert [split.listed(character)[0].to for character in "好林这病问"] == ["女子", "木木", "辶文", "疒丙", "门口"]
     assert not any(map(split.listed, "李早国回品一"))
-
-
-def test_pairs_cover_every_reading_for_restoring():
-    assert {to for original, (to, _) in Pinyin().pairs() if original == "行"} >= {"形", "航"}

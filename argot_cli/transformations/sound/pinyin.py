@@ -1,6 +1,5 @@
 """Characters and words that sound the same, or nearly: 差 as 查, 心 as 星, 价格 as 嫁个."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice, product
@@ -42,8 +41,6 @@ class SoundTransformation(Transformation):
     channel = Channel.SOUND
     initials: Confusions = ()
     finals: Confusions = ()
-    exact = False
-    """Whether substitutes with exactly the same sound are listed too."""
 
     def confused_with(self, sound: str) -> dict[str, float]:
         """Other sounds, and how close each is."""
@@ -52,29 +49,11 @@ class SoundTransformation(Transformation):
     def rivals(self, character: str, reading: str) -> Iterable[str]:
         return "".join(map(commonest_said, (reading, *self.confused_with(reading))))
 
-    def pairs(self) -> Iterator[tuple[str, Substitute]]:
-        """Every homophone, with no limit on their number: the restorer also meets those that Argot never proposes."""
-        for character in read_table("readings"):
-            best: defaultdict[str, float] = defaultdict(float)
-            for reading in all_readings(character):
-                exact, confused = self._homophones(character, reading.sound)
-                for to, likeness in exact + confused:
-                    best[to] = max(best[to], likeness)
-            yield from ((character, Substitute(*found)) for found in best.items())
-
-    def _homophones(self, character: str, reading: str) -> tuple[list[Substitute], list[Substitute]]:
-        """The homophones with exactly this reading, and those with a confused reading."""
-        tone = tone_of(character, reading)
-        exact = _said_like(((reading, 1.0),), tone) if self.exact else []
-        confused = _said_like(tuple(self.confused_with(reading).items()), tone)
-        return [found for found in exact if found.to != character], confused
-
 
 class Pinyin(SoundTransformation):
     name = "pinyin"
     initials = (("zh", "z"), ("ch", "c"), ("sh", "s"))
     finals = (("an", "ang"), ("en", "eng"), ("in", "ing"))
-    exact = True
 
     def for_character(self, character: str, reading: str) -> list[Substitute]:
         confused = homophones(character, reading, self.confused_with(reading), MOST_CONFUSED)
@@ -119,16 +98,6 @@ def heard_as(reading: str) -> Sequence[tuple[str, float]]:
 def _changes_both(pair: str, other: str) -> bool:
     """Whether both characters change, and neither to one that reads as plain text, as 卖得 does for 买的."""
     return other[0] not in pair and other[1] not in pair and not any(map(could_pass_for, pair, other))
-
-
-@cache
-def _said_like(sounds: tuple[tuple[str, float], ...], tone: int) -> list[Substitute]:
-    """The characters that every reader knows and says in one of these ways, each way with its closeness."""
-    return best_first(
-        Substitute(other, closeness * (SAME_TONE if int(other_tone) == tone else OTHER_TONE))
-        for sound, closeness in sounds
-        for other, other_tone in map(tuple, read_table("characters_by_sound").get(sound, "").split())
-    )
 
 
 @cache
