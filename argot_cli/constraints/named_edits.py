@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from argot_cli.language.edits import distance, trim
-from argot_cli.transformations.proposals import EditType, PackedProposals, Proposals, pack
+from argot_cli.transformations.kinds import CUSTOM
+from argot_cli.transformations.proposals import KIND_NUMBERS, EditType, Proposals, pack
 
 
 class NamedEdit(NamedTuple):
@@ -22,7 +22,7 @@ class NamedEdit(NamedTuple):
 
 def with_named_edits(
     words: Sequence[str], proposals: Proposals, by_word: Mapping[int, list[NamedEdit]], spans: list[NamedEdit] | None
-) -> list[tuple[int, PackedProposals]]:
+) -> Proposals:
     """A word whose candidates the record names gets just those, and no span that it does not name may touch it.
 
     A named edit that is among the proposals keeps what the reader model needs to judge it.
@@ -51,14 +51,14 @@ def with_named_edits(
         if (similarity := claims.pop((start, end, to, kind), None)) is not None:
             claimed[row] = similarity
     kept = proposals._replace(rows=rows).take(np.flatnonzero(~replaced | ~np.isnan(claimed)))
-    others = [_proposal(text, NamedEdit(*edit, similarity)) for edit, similarity in claims.items()]
-    return sorted(kept.by_start() + others, key=lambda placed: placed[0])
+    others = _proposals(text, [NamedEdit(*edit, similarity) for edit, similarity in claims.items()])
+    return Proposals.join([kept, others])
 
 
-def _proposal(text: str, edit: NamedEdit) -> tuple[int, PackedProposals]:
-    original = text[edit.start : edit.end]
-    first, last, to = trim(original, edit.text, edit.kind == "synonym")
-    row = pack(
-        last - first, to, edit.kind, EditType.LITERAL, distance(original, edit.text), 0.0, claimed=edit.similarity
-    )
-    return edit.start + first, (row, (to,), (edit.kind,))
+def _proposals(text: str, edits: Sequence[NamedEdit]) -> Proposals:
+    kinds = [edit.kind for edit in edits]
+    originals, is_synonym = [text[edit.start : edit.end] for edit in edits], [kind == "synonym" for kind in kinds]
+    offsets, rows, to = pack(originals, [edit.text for edit in edits], np.array(is_synonym, bool))
+    rows["kind"] = [KIND_NUMBERS.get(kind, KIND_NUMBERS[CUSTOM]) for kind in kinds]
+    rows["type"], rows["claimed"] = EditType.LITERAL, [edit.similarity for edit in edits]
+    return Proposals(np.array([edit.start for edit in edits], np.intp) + offsets, rows, to, kinds)

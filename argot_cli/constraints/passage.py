@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 from argot_cli.constraints.candidates import CandidateSet
 from argot_cli.constraints.protection import Protection
 from argot_cli.constraints.readability.combined import edit_readability
-from argot_cli.constraints.readability.model import TEXT_SEPARATOR, Judgements, ReaderModel
+from argot_cli.constraints.readability.model import Judgements, ReaderModel
 from argot_cli.constraints.restrictions import Restrictions
 from argot_cli.constraints.selector import EditSelector
 from argot_cli.language.edits import Edit
+from argot_cli.language.joined import Indexes, JoinedTexts
 from argot_cli.transformations.kinds import LEARNED
 from argot_cli.transformations.proposals import KIND_NUMBERS, Proposals
-
-Indexes = NDArray[np.intp]
 
 _USUAL_EFFORT = 0.25
 _SAME_SIMILARITY = 0.0015
@@ -33,20 +32,12 @@ class SelectedEdits(NamedTuple):
     """Whether the text could hardly take another edit and stay readable."""
 
 
-class Passage:
-    """Texts joined by TEXT_SEPARATOR. Offsets count from the start of the first."""
-
+class Passage(JoinedTexts):
     def __init__(
         self, texts: Sequence[Sequence[str]], reader: ReaderModel, protection: Protection, min_readability: float
     ) -> None:
-        """Each text is given as its words."""
+        super().__init__(texts)
         self._min_readability = min_readability
-        self.texts = ["".join(words) for words in texts]
-        self.words = [word for words in texts for word in (*words, TEXT_SEPARATOR)][:-1]
-        self.word_lengths = np.fromiter(map(len, self.words), np.intp, len(self.words))
-        self.joined = TEXT_SEPARATOR.join(self.texts)
-        self.lengths = np.fromiter(map(len, self.texts), np.intp, len(texts))
-        self.starts = (self.lengths + len(TEXT_SEPARATOR)).cumsum() - self.lengths - len(TEXT_SEPARATOR)
         self.restrictions = Restrictions(self.joined, texts, self.starts.tolist(), protection)
         self._context = reader.read(self.words, self.word_lengths)
 
@@ -81,7 +72,7 @@ class Passage:
         """
         order = proposals.start.argsort(kind="stable")
         candidates, kept = self.judge(proposals.take(order))
-        owners = self.starts.searchsorted(candidates.start, "right")
+        owners = self.text_at(candidates.start)
         best_first = np.lexsort((-candidates.preference if by_preference else order[kept], owners)).tolist()
         costs = candidates.cost.tolist()
         readable = (candidates.readability.astype(float) >= self._min_readability).tolist()

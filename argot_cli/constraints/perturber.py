@@ -1,19 +1,20 @@
 """From a text to its candidates: the transformations propose edits, and the constraints filter them."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, chain
-from operator import itemgetter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from argot_cli.constraints.candidate_fields import span_candidates, word_candidates
 from argot_cli.constraints.candidates import CandidateSet
 from argot_cli.constraints.named_edits import NamedEdit, with_named_edits
 from argot_cli.constraints.passage import Passage
 from argot_cli.constraints.protection import Protection
-from argot_cli.constraints.readability.model import TEXT_SEPARATOR, ReaderModel
+from argot_cli.constraints.readability.model import ReaderModel
 from argot_cli.constraints.selector import EditSelector
+from argot_cli.language.joined import TEXT_SEPARATOR, JoinedTexts
 from argot_cli.transformations.generator import ProposalGenerator
-from argot_cli.transformations.proposals import PackedProposals, Proposals
+from argot_cli.transformations.proposals import Proposals
 
 _CHARACTERS_AT_ONCE = 2000
 
@@ -26,6 +27,10 @@ class SegmentedText(NamedTuple):
     """By the number of their word."""
     named_spans: list[NamedEdit] | None = None
     """Those that span several words."""
+
+    @property
+    def names_edits(self) -> bool:
+        return bool(self.named) or self.named_spans is not None
 
 
 class Perturber:
@@ -73,22 +78,15 @@ class Perturber:
         return EditSelector(candidates, text, self.min_readability, as_typos)
 
     def proposals(self, texts: Sequence[SegmentedText]) -> Proposals:
-        """All of them, with the offsets of the texts' passage."""
-        offsets = accumulate((sum(map(len, text.words)) + len(TEXT_SEPARATOR) for text in texts), initial=0)
-        placed = zip(offsets, map(self.placed_proposals, texts), strict=False)
-        return Proposals.join((offset + start, packed) for offset, groups in placed for start, packed in groups)
-
-    def has_own_edits(self, text: SegmentedText) -> bool:
-        """Whether the text has proposals besides those that the generator gives for its words and their boundaries."""
-        spans = self.generator.span_proposals("".join(text.words))
-        return bool(text.named) or text.named_spans is not None or any(spans)
-
-    def placed_proposals(self, text: SegmentedText) -> Iterable[tuple[int, PackedProposals]]:
-        """Those of one text, in the order of their starts."""
-        usual: Iterable[tuple[int, PackedProposals]] = self.generator.proposals(text.words)
-        if learned := self.generator.learned_proposals(text.words):
-            usual = sorted(chain(usual, learned), key=itemgetter(0))
-        if not self.has_own_edits(text):
-            return usual
-        proposals = Proposals.join(chain(usual, self.generator.span_proposals("".join(text.words))))
-        return with_named_edits(text.words, proposals, text.named, text.named_spans)
+        """All of them, in the order of their starts, with the offsets of the texts' passage."""
+        joined, generator = JoinedTexts([text.words for text in texts]), self.generator
+        usual, learned = generator.pieces(joined).all_proposals(), generator.learned_proposals(joined)
+        proposals = Proposals.join([usual, learned, generator.span_proposals(joined)]).in_order()
+        if not any(text.names_edits for text in texts):
+            return proposals
+        parts = []
+        for text, offset, length in zip(texts, joined.starts, joined.lengths, strict=True):
+            own = proposals.take(np.arange(*proposals.start.searchsorted((offset, offset + length))))
+            own = with_named_edits(text.words, own._replace(start=own.start - offset), text.named, text.named_spans)
+            parts.append(own._replace(start=own.start + offset))
+        return Proposals.join(parts).in_order()

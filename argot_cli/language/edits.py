@@ -71,17 +71,6 @@ def edit_fields(text: str, edits: Iterable[Edit]) -> list[dict[str, Any]]:
     ]
 
 
-def trim(original: str, changed: str, keep_whole: bool = False) -> tuple[int, int, str]:
-    """The smallest (start, end, to) that turns one into the other, and takes and gives at least one character."""
-    most = 0 if keep_whole else min(len(original), len(changed)) - 1
-    start = tail = 0
-    while start < most and original[start] == changed[start]:
-        start += 1
-    while start + tail < most and original[-1 - tail] == changed[-1 - tail]:
-        tail += 1
-    return start, len(original) - tail, changed[start : len(changed) - tail]
-
-
 def distance(original: str, changed: str) -> int:
     """Levenshtein distance: a split or a swap counts 2."""
     return Levenshtein.distance(original, changed)

@@ -1,9 +1,10 @@
 """Which characters and words a reader knows."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from argot_cli.language.ngrams import BREAK, load_ngrams
 from argot_cli.language.tables import read_table
+from argot_cli.memo import memoized
 
 KNOWN_WORD = 3.0
 """The log count in a hundred million from which a reader takes some characters for a word."""
@@ -14,7 +15,7 @@ def is_known_pair(first: str, second: str) -> bool:
     return second in read_table("known_pairs").get(first, "")
 
 
-@lru_cache(maxsize=2**14)
+@memoized
 def frequency_rank(character: str) -> int | None:
     """0 for the commonest character, in either script. None for what is not a Chinese character."""
     (number,) = load_ngrams().alphabet.ids_of(character)

@@ -1,10 +1,11 @@
 """How characters are said. Readings are toneless pinyin, with `v` for ü."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from argot_cli.language.script import to_simplified
 from argot_cli.language.tables import read_table
+from argot_cli.memo import memoized
 
 LONGEST_PHRASE = 4
 
@@ -17,7 +18,7 @@ class Reading(NamedTuple):
     """How much of the character's use has this sound."""
 
 
-@lru_cache(maxsize=2**14)
+@memoized
 def all_readings(character: str) -> tuple[Reading, ...]:
     """A character's readings, beginning with the one it has as a word by itself. Obscure ones are left out."""
     cells = read_table("readings").get(to_simplified(character), "").split()
@@ -42,7 +43,7 @@ def readings_of(word: str) -> list[str]:
     return readings
 
 
-@lru_cache(maxsize=2**14)
+@memoized
 def _reading_alone(character: str) -> str:
     known = all_readings(character)
     return known[0].sound if known else ""

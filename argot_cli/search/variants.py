@@ -6,24 +6,23 @@ has only those judged. Each draw is a hash of the seed, the text and the draw's 
 
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from argot_cli.constraints.passage import Indexes
 from argot_cli.constraints.perturber import Perturber, SegmentedText
-from argot_cli.constraints.readability.model import TEXT_SEPARATOR
 from argot_cli.constraints.restrictions import Restriction
 from argot_cli.errors import RecordError
 from argot_cli.language.characters import chinese_mask
 from argot_cli.language.edits import Edit, apply_edits, edit_fields
 from argot_cli.language.hashing import scramble
-from argot_cli.language.script import is_traditional
+from argot_cli.language.joined import Indexes, concatenated_ranges
 from argot_cli.language.segmentation import Segmenter, words_of
 from argot_cli.records.entry import Entry
 from argot_cli.records.fields import set_derived, with_text
-from argot_cli.transformations.proposals import NO_PROPOSALS, ROW, PackedProposals, Proposals
+from argot_cli.transformations.generator import NOTHING, Scope
+from argot_cli.transformations.proposals import Proposals
 
 _DRAWS_AN_EDIT = (3, 8, 24)
 """For the first try at a variant, and for the next ones if it falls short of its rate or repeats an earlier one."""
@@ -108,23 +107,15 @@ class _Sampler:
     """Draws proposals from several texts: first an unprotected Chinese character, then an edit that starts there."""
 
     def __init__(self, perturber: Perturber, texts: Sequence[SegmentedText], seed: int) -> None:
-        self._generator = perturber.generator
         self.passage = passage = perturber.passage(texts)
-        self._traditional = list(map(is_traditional, passage.texts))
-        self._words = [*passage.words, TEXT_SEPARATOR]
-        self._readings = [said for text in texts for said in (*self._generator.readings(text.words), ("",))]
-        self._listed: dict[int, dict[int, PackedProposals]] = {
-            number: dict(perturber.proposals([text]).by_start())
-            for number, text in enumerate(texts)
-            if perturber.has_own_edits(text)
-        }
-        """For the few texts that have edits of their own, all the proposals that start at each offset."""
-        self._learned = [
-            [] if text.named or text.named_spans is not None else self._generator.learned_proposals(text.words)
-            for text in texts
-        ]
-        self._word_starts = passage.word_lengths.cumsum() - passage.word_lengths
-        self._word_at = np.arange(len(passage.words)).repeat(passage.word_lengths)
+        self._pieces = perturber.generator.pieces(passage)
+        names_edits = np.array([text.names_edits for text in texts])
+        learned = perturber.generator.learned_proposals(passage).in_order()
+        self._learned = learned.take(np.flatnonzero(~names_edits[passage.text_at(learned.start)]))
+        self._has_own_edits = names_edits.copy()
+        self._has_own_edits[passage.text_at(perturber.generator.span_proposals(passage).start)] = True
+        self._listed = self._list(perturber, texts) if self._has_own_edits.any() else Proposals.join([])
+        """All the proposals of the few texts that have edits of their own."""
         self._places = np.flatnonzero(
             chinese_mask(passage.joined) & (passage.restrictions.levels < Restriction.BY_DEFAULT)
         )
@@ -143,37 +134,42 @@ class _Sampler:
         """For each of these texts, about `draws` proposals for each edit of its budget. Each stream gives others."""
         counts = (budgets + _SPARE_EDITS) * draws
         owner = texts.repeat(counts)
-        serial = np.arange(len(owner)) - (counts.cumsum() - counts).repeat(counts)
+        serial = concatenated_ranges(np.zeros_like(counts), counts)
         bits = scramble(self._seeds[owner] + (serial + (stream << 32)).astype(np.uint64))
         where, which = (bits >> np.uint64(32)) / 2**32, bits.astype(np.uint32) / 2**32
         at = self._places[self._first_place[owner] + (where * self.place_counts[owner]).astype(np.intp)]
-        word_at = self._word_at[at]
-        columns = (owner, at - self.passage.starts[owner], word_at, at - self._word_starts[word_at], which)
-        drawn = map(self._draw_at, *(column.tolist() for column in columns))
-        learned = self._draw_learned(texts, budgets, stream)
-        return Proposals.join(chain(zip(at.tolist(), drawn, strict=True), learned))
+        own = self._has_own_edits[owner]
+        usual, listed = self._draw_usual(at[~own], which[~own]), self._draw_listed(at[own], which[own])
+        return Proposals.join([usual, listed, self._draw_learned(texts, budgets, stream)])
 
-    def _draw_learned(self, texts: Indexes, budgets: Indexes, stream: int) -> Iterator[tuple[int, PackedProposals]]:
-        for text, budget in zip(texts.tolist(), budgets.tolist(), strict=True):
-            if learned := self._learned[text]:
-                bits = scramble(~self._seeds[text] + (np.arange(len(learned)) + (stream << 32)).astype(np.uint64))
-                for start, packed in compress(learned, bits / 2**64 < _LEARNED_SHARE * min(budget / len(learned), 1)):
-                    yield self.passage.starts.item(text) + start, packed
+    def _draw_usual(self, at: Indexes, shares: NDArray[np.float64]) -> Proposals:
+        # The low digits of one number decide where to look, and its high digits which suggestion to take.
+        chance = shares * 1024 % 1
+        across = (chance < _PAIR_SHARE) & self._pieces.ends_word(at)
+        drawn = np.full(len(at), NOTHING)
+        for scope, chosen in (Scope.PAIR, across), (Scope.WORD, ~across & (chance < _WHOLE_WORD_SHARE)):
+            drawn[chosen] = self._pieces.draw(scope, at[chosen], shares[chosen])
+        rest = drawn == NOTHING
+        drawn[rest] = self._pieces.draw(Scope.CHARACTER, at[rest], shares[rest])
+        return self._pieces.proposals(drawn[drawn != NOTHING], at[drawn != NOTHING])
 
-    def _draw_at(self, text: int, start: int, number: int, offset: int, share: float) -> PackedProposals:
-        """The place is given both as an offset in a text, and as an offset in the word with this number."""
-        if text in self._listed:
-            rows, to, kind = self._listed[text].get(start, NO_PROPOSALS)
-            row = int(share * len(to))
-            return rows[row * ROW.itemsize : (row + 1) * ROW.itemsize], to[row : row + 1], kind[row : row + 1]
-        word, said, traditional = self._words[number], self._readings[number], self._traditional[text]
-        # The low digits of one number decide where to look, and its high digits the row.
-        chance, found = share * 1024 % 1, NO_PROPOSALS
-        if chance < _PAIR_SHARE and offset == len(word) - 1:
-            pair, sounds = word[-1] + self._words[number + 1][0], (said[-1], self._readings[number + 1][0])
-            found = self._generator.draw_for_pair(pair, sounds, traditional, share)
-        elif chance < _WHOLE_WORD_SHARE:
-            found = self._generator.draw_for_word(word, said, traditional, offset, share)
-        if found is NO_PROPOSALS:
-            return self._generator.draw_for_character(word[offset], said[offset], traditional, share)
-        return found
+    def _draw_listed(self, at: Indexes, shares: NDArray[np.float64]) -> Proposals:
+        first, after = self._listed.start.searchsorted((at, at + 1))
+        return self._listed.take((first + (shares * (after - first)).astype(np.intp))[after > first])
+
+    def _draw_learned(self, texts: Indexes, budgets: Indexes, stream: int) -> Proposals:
+        starts = self.passage.starts[texts]
+        first, after = self._learned.start.searchsorted((starts, starts + self.passage.lengths[texts]))
+        counts = after - first
+        rows = concatenated_ranges(first, counts)
+        serial = rows - first.repeat(counts)
+        bits = scramble(~self._seeds[texts].repeat(counts) + (serial + (stream << 32)).astype(np.uint64))
+        share = _LEARNED_SHARE * np.minimum(budgets.repeat(counts) / counts.repeat(counts), 1)
+        return self._learned.take(rows[bits / 2**64 < share])
+
+    def _list(self, perturber: Perturber, texts: Sequence[SegmentedText]) -> Proposals:
+        parts = []
+        for number in np.flatnonzero(self._has_own_edits).tolist():
+            own = perturber.proposals([texts[number]])
+            parts.append(own._replace(start=own.start + self.passage.starts[number]))
+        return Proposals.join(parts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum, auto
+from itertools import starmap
 from typing import NamedTuple
 
 
@@ -9,6 +10,9 @@ class Substitute(NamedTuple):
     to: str
     likeness: float
     """From 0 to 1: how clearly `to` suggests the original, with no context to help. Under 0.68, it is dropped."""
+
+
+type WithReadings = tuple[str, Sequence[str]]
 
 
 class Channel(IntEnum):
@@ -46,6 +50,13 @@ class Transformation:
     def for_pair(self, pair: str, readings: Sequence[str]) -> Iterable[Substitute]:
         """What may replace the last character of one word and the first of the next. It is trimmed too."""
         return ()
+
+    def for_word_batch(self, words: Sequence[WithReadings]) -> Iterable[Iterable[Substitute]]:
+        """`for_word` of each. A kind that is quicker on many at once overrides both."""
+        return starmap(self.for_word, words)
+
+    def for_pair_batch(self, pairs: Sequence[WithReadings]) -> Iterable[Iterable[Substitute]]:
+        return starmap(self.for_pair, pairs)
 
     def for_text(self, text: str) -> Iterable[tuple[int, int, Substitute]]:
         """What may replace any span `text[start:end]`, however the text is cut into words. It is trimmed too."""

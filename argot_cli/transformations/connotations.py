@@ -6,19 +6,21 @@ from argot_cli.language.meaning.connotation import Connotation, connotation, spe
 from argot_cli.language.script import to_simplified
 
 
+def has_connotation(text: str) -> bool:
+    """As a word, or in any of its characters."""
+    text = unicodedata.normalize("NFKC", text)
+    return bool(_as_word(text)) or any(map(connotation, text))
+
+
 def adds_connotation(original: str, changed: str, is_word: bool = True) -> bool:
     """Whether a substitute has a connotation that its original lacks, as a word or in any new character.
 
     Only a word of several characters is known to be an insult. One character may be part of a harmless word, as 妈 is
     of 老妈. Unless the original `is_word`, its characters may stand together by chance, as 妈的 does in 老妈的.
     """
-    changed = unicodedata.normalize("NFKC", changed)
-    if changed.isascii():
-        as_word = Connotation.INSULT if spells_insult(changed) else Connotation.NEUTRAL
-    else:
-        as_word = connotation(changed) if changed.isalnum() else Connotation.NEUTRAL
-    if not as_word and not any(map(connotation, changed)):
+    if not has_connotation(changed):
         return False
+    as_word = _as_word(changed := unicodedata.normalize("NFKC", changed))
     original, changed = to_simplified(original), to_simplified(changed)
     had = connotation(original) if is_word else Connotation.NEUTRAL
     of_new = {connotation(character) for character in changed if character not in original}
@@ -27,3 +29,9 @@ def adds_connotation(original: str, changed: str, is_word: bool = True) -> bool:
     # One bad thing is not another: 癌 for 矮 turns a description into abuse.
     harmless = {Connotation.NEUTRAL, had} - {Connotation.NEGATIVE, Connotation.INSULT}
     return changed != original and (as_word not in (Connotation.NEUTRAL, had) or not of_new <= harmless)
+
+
+def _as_word(text: str) -> Connotation:
+    if text.isascii():
+        return Connotation.INSULT if spells_insult(text) else Connotation.NEUTRAL
+    return connotation(text) if text.isalnum() else Connotation.NEUTRAL

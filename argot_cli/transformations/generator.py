@@ -1,232 +1,214 @@
-"""Collecting the proposals of all the transformations, less those that would change the meaning in any context."""
+"""Collecting the proposals of all the transformations, less those that would change the meaning in any context.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+An edit belongs to a piece of the text: a character, a word, or the pair of characters where two words meet. A piece's
+suggestions are made once, and kept in a table. Each is checked only when it is first needed.
+"""
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from argot_cli.language.characters import NEGATORS, NUMERALS
-from argot_cli.language.edits import distance, trim
-from argot_cli.language.lexicon import commonest_first, frequency_rank
-from argot_cli.language.meaning.connotation import connotation
+from argot_cli.language.joined import TEXT_SEPARATOR, Indexes, JoinedTexts, concatenated_ranges, lengths_of
 from argot_cli.language.meaning.polyphones import readings_in
 from argot_cli.language.readings import readings_of
-from argot_cli.language.script import converts_surely, is_traditional, to_simplified, to_traditional
-from argot_cli.language.tables import read_table
-from argot_cli.transformations.base import Channel, Substitute, Transformation
-from argot_cli.transformations.connotations import adds_connotation
-from argot_cli.transformations.kinds import CUSTOM
-from argot_cli.transformations.proposals import NO_PROPOSALS, PACKED_CHARACTERS, EditType, PackedProposals, pack
+from argot_cli.language.script import is_traditional
+from argot_cli.memo import memoized
+from argot_cli.transformations.base import Transformation
+from argot_cli.transformations.connotations import adds_connotation, has_connotation
+from argot_cli.transformations.kinds import ALL_KINDS, CUSTOM
+from argot_cli.transformations.proposals import KIND_NUMBERS, PACKED_CHARACTERS, ROW, EditType, Proposals
+from argot_cli.transformations.suggestions import Piece, Suggester
 
-BOTH_WAYS_BONUS = 0.07
-"""Added to the likeness of a substitute that both sounds and looks like the original."""
-BEST_LIKENESS = 0.97
-LEAST_LIKENESS = 0.68
-"""A substitute with a lower likeness is dropped: only the context would show what it means."""
 LONGEST_EDITED_WORD = 64
 """A longer word is edited character by character."""
+NOTHING = -1
+"""In place of a suggestion's number."""
 
 _NEVER_BROUGHT_IN = NEGATORS | set(NUMERALS)
-_UNCONVERTED = (Channel.SYMBOL, Channel.LITERAL)
-_ASKED_AS_WRITTEN = (Channel.SHAPE, Channel.LITERAL)
-_TYPE_OF_CHANNEL = {
-    Channel.LITERAL: EditType.LITERAL,
-    Channel.SYMBOL: EditType.SYMBOL,
-    Channel.MEANING: EditType.SYNONYM,
-}
-_WITH_RIVALS = (EditType.CHARACTER, EditType.SYMBOL)
-_CACHED_PIECES = 2**14
-"""Characters, words and pairs together. Each takes about 2 kB."""
+_KIND_NAMES = np.array(ALL_KINDS, object)
+_MOST_SUGGESTIONS = 750_000
+"""In one table. Each takes about 140 bytes."""
+_UNCHECKED, _ALLOWED, _FORBIDDEN = range(3)
+_usual_readings = memoized(lambda word: tuple(readings_of(word)))
 
-Readings = tuple[str, ...]
-Suggestion = tuple[str, str, Transformation, float, str]
-"""What a kind suggests, before the rules have checked it: (original, substitute, kind, likeness, rivals)."""
-Collector = Callable[[str, Readings, bool], Sequence[Sequence[Suggestion]]]
-"""From a piece of text, its readings and whether it is traditional, to the suggestions that start at each character."""
-Drawable = list[Suggestion | PackedProposals]
-"""Suggestions, each of which is replaced by its packed form when it is first drawn."""
+
+class Scope(Enum):
+    """In the order of a position's proposals."""
+
+    WORD = auto()
+    CHARACTER = auto()
+    PAIR = auto()
 
 
 class ProposalGenerator:
-    """Checking and packing take most of the time. So `proposals` caches their results, and `draw` puts them off."""
+    """Only one thread at a time may use it."""
 
     def __init__(self, kinds: Sequence[Transformation]) -> None:
-        def overriding(method: str) -> list[Transformation]:
-            return [kind for kind in kinds if getattr(type(kind), method) is not getattr(Transformation, method)]
+        self._suggester = Suggester(kinds)
+        self._table = _SuggestionTable(self._suggester)
 
-        def drawable(collect: Collector, size: int) -> Callable[[str, Readings, bool], Sequence[Drawable]]:
-            return lru_cache(size)(lambda *piece: tuple(map(list, collect(*piece))))
+    def pieces(self, texts: JoinedTexts) -> Pieces:
+        if self._table.size > _MOST_SUGGESTIONS:
+            self._table = _SuggestionTable(self._suggester)
+        return Pieces(texts, self._table)
 
-        def packed(collect: Collector, piece: str, said: Readings, script: bool) -> Sequence[PackedProposals]:
-            return tuple(map(_packed, collect(piece, said, script)))
+    def span_proposals(self, texts: JoinedTexts) -> Proposals:
+        """Those that do not depend on the words."""
+        return _allowed(self._suggester.for_spans(texts), texts.joined)
 
-        self._character_kinds, self._word_kinds = overriding("for_character"), overriding("for_word")
-        self._pair_kinds, self._text_kinds = overriding("for_pair"), overriding("for_text")
-        self._words_kinds = overriding("for_words")
-        self._readings = lru_cache(2 * _CACHED_PIECES)(lambda word: tuple(readings_of(word)))
-        self._packed = lru_cache(_CACHED_PIECES)(packed)
-        # A cache each: most pairs are met once, and must not push out the characters and words.
-        self._characters = drawable(self._of_character, _CACHED_PIECES)
-        self._words = drawable(self._of_word, 2 * _CACHED_PIECES)
-        self._pairs = drawable(self._of_pair, _CACHED_PIECES // 2)
-
-    def readings(self, words: Sequence[str]) -> list[Readings]:
-        """How each word is said in its sentence."""
-        readings = list(map(self._readings, words))
-        for number, said in readings_in(words).items():
-            readings[number] = said
-        return readings
-
-    def proposals(self, words: Sequence[str]) -> Iterator[tuple[int, PackedProposals]]:
-        """Those of a text's words, its characters and the pairs across its words, in the order of their starts."""
-        traditional, start, before, said_before = is_traditional("".join(words)), 0, "", ""
-        for word, said in zip(words, self.readings(words), strict=True):
-            if said_before and said[0]:
-                yield start - 1, self._packed(self._of_pair, before + word[0], (said_before, said[0]), traditional)[0]
-            whole = self._packed(self._of_word, word, said, traditional) if len(word) <= LONGEST_EDITED_WORD else ()
-            for offset, character in enumerate(word):
-                if whole:
-                    yield start, whole[offset]
-                yield start, self._packed(self._of_character, character, (said[offset],), traditional)[0]
-                start += 1
-            before, said_before = word[-1], said[-1]
-
-    def span_proposals(self, text: str) -> Iterator[tuple[int, PackedProposals]]:
-        """Those that do not depend on the words, each with its start."""
-        return _placed(text, self._text_kinds, lambda kind: kind.for_text(_as_asked(text, to_simplified(text), kind)))
-
-    def learned_proposals(self, words: Sequence[str]) -> list[tuple[int, PackedProposals]]:
-        """What the user's own users write, each with its start."""
-        kinds = self._words_kinds
-        return list(_placed("".join(words), kinds, lambda kind: kind.for_words(words))) if kinds else []
-
-    def draw_for_character(self, character: str, reading: str, traditional: bool, share: float) -> PackedProposals:
-        """One proposal, chosen by a number from 0 to 1. There is none if the rules forbid the one that is chosen."""
-        return _drawn(self._characters(character, (reading,), traditional)[0], share)
-
-    def draw_for_word(self, word: str, said: Readings, traditional: bool, offset: int, share: float) -> PackedProposals:
-        """The same, among the edits of a word as a whole that start at an offset."""
-        if len(word) > LONGEST_EDITED_WORD:
-            return NO_PROPOSALS
-        return _drawn(self._words(word, said, traditional)[offset], share)
-
-    def draw_for_pair(self, pair: str, said: Readings, traditional: bool, share: float) -> PackedProposals:
-        """The same, among the edits across two words, given as the characters on each side."""
-        return _drawn(self._pairs(pair, said, traditional)[0], share) if all(said) else NO_PROPOSALS
-
-    def _of_pair(self, pair: str, readings: Readings, traditional: bool) -> Sequence[Sequence[Suggestion]]:
-        found: dict[str, Suggestion] = {}
-        simplified, loaded_by_chance = to_simplified(pair), connotation(pair)
-        for kind in self._pair_kinds:
-            substitutes = kind.for_pair(_as_asked(pair, simplified, kind), readings)
-            for changed, likeness in _in_script(substitutes, kind, traditional):
-                if loaded_by_chance and adds_connotation(pair, changed, is_word=False):
-                    continue
-                if likeness >= LEAST_LIKENESS and changed not in found:
-                    end, to = (1, changed[:-1]) if changed[-1] == pair[1] and len(changed) > 1 else (2, changed)
-                    found[changed] = pair[:end], to, kind, likeness, ""
-        return (tuple(found.values()),)
-
-    def _of_word(self, word: str, readings: Readings, traditional: bool) -> Sequence[Sequence[Suggestion]]:
-        by_start: list[list[Suggestion]] = [[] for _ in word]
-        seen, simplified = {word}, to_simplified(word)
-        for kind in self._word_kinds:
-            substitutes = kind.for_word(_as_asked(word, simplified, kind), readings)
-            for changed, likeness in _in_script(substitutes, kind, traditional):
-                if likeness >= LEAST_LIKENESS and changed not in seen:
-                    start, end, to = trim(word, changed, kind.channel is Channel.MEANING)
-                    by_start[start].append((word[start:end], to, kind, likeness, ""))
-                    seen.add(changed)
-        return by_start
-
-    def _of_character(self, character: str, readings: Readings, traditional: bool) -> Sequence[Sequence[Suggestion]]:
-        if frequency_rank(character) is None:
-            return ((),)
-        (reading,), simplified = readings, to_simplified(character)
-        barred = read_table("interchangeable").get(simplified, "")
-        barred += to_traditional(barred) if traditional else ""
-        found: dict[str, Suggestion] = {}
-        for kind in self._character_kinds:
-            asked, rivals = _as_asked(character, simplified, kind), "" if kind.channel is Channel.LITERAL else None
-            for to, likeness in _in_script(kind.for_character(asked, reading), kind, traditional):
-                if to in found:
-                    _, _, earlier, alike, its_rivals = found[to]
-                    if kind.channel is Channel.SHAPE and earlier.channel is Channel.SOUND:
-                        found[to] = character, to, earlier, min(alike + BOTH_WAYS_BONUS, BEST_LIKENESS), its_rivals
-                elif likeness >= LEAST_LIKENESS and not (len(to) == 1 and to in barred):
-                    if rivals is None:
-                        rivals = commonest_first("".join(kind.rivals(asked, reading)), character)[:PACKED_CHARACTERS]
-                    found[to] = character, to, kind, likeness, rivals
-        return (tuple(found.values()),)
+    def learned_proposals(self, texts: JoinedTexts) -> Proposals:
+        """What the user's own users write."""
+        return _allowed(self._suggester.for_cut_texts(texts), texts.joined)
 
 
-def _placed(
-    text: str, kinds: Sequence[Transformation], ask: Callable[[Transformation], Iterable[tuple[int, int, Substitute]]]
-) -> Iterator[tuple[int, PackedProposals]]:
-    seen, traditional = set(), bool(kinds) and is_traditional(text)
-    for kind in kinds:
-        for start, end, substitute in ask(kind):
-            for changed, likeness in _in_script([substitute], kind, traditional):
-                first, last, to = trim(text[start:end], changed, kind.channel is Channel.MEANING)
-                if likeness >= LEAST_LIKENESS and (edit := (start + first, start + last, to)) not in seen:
-                    seen.add(edit)
-                    yield start + first, _packed_alone((text[start:end][first:last], to, kind, likeness, ""))
+class Pieces:
+    """Those of some texts, by position."""
+
+    def __init__(self, texts: JoinedTexts, table: _SuggestionTable) -> None:
+        self._texts, self._table = texts, table
+        self._readings = list(map(_usual_readings, texts.words))
+        word_counts = lengths_of(texts.words_by_text) + 1
+        for first, words in zip(accumulate(word_counts.tolist(), initial=0), texts.words_by_text, strict=False):
+            for number, said in readings_in(words).items():
+                self._readings[first + number] = said
+        self._traditional = np.array(list(map(is_traditional, texts.texts))).repeat(texts.lengths + len(TEXT_SEPARATOR))
+        self._word_at = np.arange(len(texts.words)).repeat(texts.word_lengths)
+        self._word_starts = texts.word_lengths.cumsum() - texts.word_lengths
+
+    def ends_word(self, at: Indexes) -> NDArray[np.bool_]:
+        word = self._word_at[at]
+        ends: NDArray[np.bool_] = at + 1 == self._word_starts[word] + self._texts.word_lengths[word]
+        return ends
+
+    def all_proposals(self) -> Proposals:
+        """In the order of their starts."""
+        at = np.arange(len(self._texts.joined))
+        first, count = np.transpose([self._suggestions(scope, at) for scope in Scope], (1, 2, 0))
+        at, numbers = at.repeat(count.sum(axis=1)), concatenated_ranges(first.ravel(), count.ravel())
+        allowed = self._table.allows(numbers, at, self._texts.joined)
+        return self.proposals(numbers[allowed], at[allowed])
+
+    def draw(self, scope: Scope, at: Indexes, shares: NDArray[np.float64]) -> Indexes:
+        """For each position, one suggestion's number, chosen by a share from 0 to 1. NOTHING if the rules forbid it."""
+        first, count = self._suggestions(scope, at)
+        numbers: Indexes = np.where(count, first + (shares * count).astype(np.intp), NOTHING)
+        some = np.flatnonzero(count)
+        numbers[some[~self._table.allows(numbers[some], at[some], self._texts.joined)]] = NOTHING
+        return numbers
+
+    def proposals(self, numbers: Indexes, at: Indexes) -> Proposals:
+        return self._table.proposals(numbers, at)
+
+    def _suggestions(self, scope: Scope, at: Indexes) -> tuple[Indexes, Indexes]:
+        """Of those that start at each position: the number of the first, and how many there are."""
+        joined, words, said = self._texts.joined, self._texts.words, self._readings
+        word = self._word_at[at]
+        offset = at - self._word_starts[word]
+        has_piece = np.ones(len(at), bool)
+        if scope is Scope.WORD:
+            has_piece = self._texts.word_lengths[word] <= LONGEST_EDITED_WORD
+        elif scope is Scope.PAIR:
+            has_piece = self.ends_word(at) & (at + 1 < len(joined))
+            has_piece[has_piece] = [bool(said[each][-1] and said[each + 1][0]) for each in word[has_piece].tolist()]
+        at, word, offset = at[has_piece], word[has_piece], offset[has_piece]
+        places = zip(word.tolist(), offset.tolist(), self._traditional[at].tolist(), strict=True)
+        pieces: list[Piece]
+        if scope is Scope.WORD:
+            pieces = [(words[n], said[n], script) for n, _, script in places]
+        elif scope is Scope.PAIR:
+            pieces = [
+                (words[n][-1] + words[n + 1][0], (said[n][-1], said[n + 1][0]), script) for n, _, script in places
+            ]
+        else:
+            pieces = [(words[n][place], (said[n][place],), script) for n, place, script in places]
+        first, count = np.zeros((2, len(has_piece)), np.intp)
+        first[has_piece], count[has_piece] = self._table.find(scope, pieces, offset * (scope is Scope.WORD))
+        return first, count
 
 
-def _drawn(choices: Drawable, share: float) -> PackedProposals:
-    if not choices:
-        return NO_PROPOSALS
-    choice = choices[place := int(share * len(choices))]
-    if len(choice) == 3:
-        return choice
-    packed = choices[place] = _packed([choice])
-    return packed
+class _SuggestionTable:
+    """The suggestions for the pieces met so far. They are numbered by their start, as if the pieces were one text."""
+
+    def __init__(self, suggester: Suggester) -> None:
+        self._suggest: dict[Scope, Callable[[Sequence[Piece]], Proposals]] = {
+            Scope.WORD: suggester.for_words,
+            Scope.CHARACTER: suggester.for_characters,
+            Scope.PAIR: suggester.for_pairs,
+        }
+        self._starts: dict[Scope, dict[Piece, int]] = {scope: {} for scope in Scope}
+        self.size = self._length = 0
+        self._firsts = np.zeros(1, np.intp)
+        """For each position in that text, and for its end, the number of the first suggestion there or later."""
+        self._rows, self._to, self._verdicts = np.empty(0, ROW), np.empty(0, object), np.empty(0, np.uint8)
+
+    def find(self, scope: Scope, pieces: Sequence[Piece], offsets: Indexes) -> tuple[Indexes, Indexes]:
+        """Of the suggestions that start at an offset in each piece: the number of the first, and how many there are."""
+        known = self._starts[scope]
+        starts = np.array([known.get(piece, NOTHING) for piece in pieces], np.intp)
+        if new := [pieces[row] for row in np.flatnonzero(starts == NOTHING).tolist()]:
+            self._add(scope, list(dict.fromkeys(new)))
+            starts[starts == NOTHING] = list(map(known.__getitem__, new))
+        first = self._firsts[starts + offsets]
+        return first, self._firsts[starts + offsets + 1] - first
+
+    def allows(self, numbers: Indexes, at: Indexes, text: str) -> NDArray[np.bool_]:
+        """Whether the rules allow each suggestion. It stands at a position of the text, which shows its original."""
+        unchecked = np.flatnonzero(self._verdicts[numbers] == _UNCHECKED)
+        new, firsts = np.unique(numbers[unchecked], return_index=True)
+        keeps = _keep_the_meaning(self.proposals(new, at[unchecked[firsts]]), text)
+        self._verdicts[new] = np.where(keeps, _ALLOWED, _FORBIDDEN)
+        allowed: NDArray[np.bool_] = self._verdicts[numbers] == _ALLOWED
+        return allowed
+
+    def proposals(self, numbers: Indexes, at: Indexes) -> Proposals:
+        rows = self._rows.take(numbers)
+        return Proposals(at, rows, self._to.take(numbers).tolist(), _KIND_NAMES.take(rows["kind"]).tolist())
+
+    def _add(self, scope: Scope, pieces: Sequence[Piece]) -> None:
+        start, rows, to, _ = self._suggest[scope](pieces)
+        order = start.argsort(kind="stable")
+        *starts, end = accumulate((len(text) for text, _, _ in pieces), initial=self._length)
+        firsts = self.size + np.bincount(start, minlength=end - self._length).cumsum()
+        self._firsts = _written(self._firsts, self._length + 1, firsts)
+        self._rows = _written(self._rows, self.size, rows.take(order))
+        self._to = _written(self._to, self.size, np.array(to, object).take(order))
+        self._verdicts = _written(self._verdicts, self.size, np.full(len(order), _UNCHECKED))
+        self.size, self._length = self.size + len(order), end
+        self._starts[scope].update(zip(pieces, starts, strict=True))
 
 
-@lru_cache(maxsize=2**15)
-def _packed_alone(suggestion: Suggestion) -> PackedProposals:
-    return _packed([suggestion])
+def _written(array: NDArray[Any], start: int, values: NDArray[Any]) -> NDArray[Any]:
+    """The array with the values from `start` on, or a longer copy where they do not fit."""
+    if (end := start + len(values)) > len(array):
+        array, old = np.empty(2 * end, array.dtype), array
+        array[:start] = old[:start]
+    array[start:end] = values
+    return array
 
 
-def _packed(suggestions: Iterable[Suggestion]) -> PackedProposals:
-    """Those that the rules allow. The user's own are all allowed."""
-    rows, substitutes, kinds = [], [], []
-    for original, to, kind, likeness, rivals in suggestions:
-        edit_type = _type_of(original, to, kind.channel)
-        if to != original and (kind.name == CUSTOM or not _changes_meaning(original, to, edit_type)):
-            rivals = rivals if edit_type in _WITH_RIVALS else ""
-            cost, by_sound = distance(original, to), kind.channel is Channel.SOUND
-            rows.append(pack(len(original), to, kind.name, edit_type, cost, likeness, by_sound, rivals))
-            substitutes.append(to)
-            kinds.append(kind.name)
-    return (b"".join(rows), tuple(substitutes), tuple(kinds)) if rows else NO_PROPOSALS
+def _allowed(suggestions: Proposals, text: str) -> Proposals:
+    return suggestions.take(np.flatnonzero(_keep_the_meaning(suggestions, text)))
 
 
-def _type_of(original: str, to: str, channel: Channel) -> EditType:
-    if channel in _TYPE_OF_CHANNEL:
-        return _TYPE_OF_CHANNEL[channel]
-    if len(original) == 1:
-        return EditType.CHARACTER if len(to) == 1 else EditType.SPLIT
-    return EditType.REORDER if sorted(original) == sorted(to) else EditType.HOMOPHONE
+def _keep_the_meaning(suggestions: Proposals, text: str) -> NDArray[np.bool_]:
+    """Whether each is a change, and one that the rules allow. The user's own are all allowed."""
+    start, rows, substitutes, _ = suggestions
+    too_long = np.maximum(rows["width"], rows["length"]) > PACKED_CHARACTERS
+    keeps: NDArray[np.bool_] = (rows["cost"] > 0) & ~(too_long & (rows["type"] < EditType.SYMBOL.value))
+    doubted = np.flatnonzero(keeps & (rows["type"] != EditType.SYNONYM.value) & (rows["kind"] != KIND_NUMBERS[CUSTOM]))
+    for row in doubted.tolist():
+        if _is_loaded(to := substitutes[row]):
+            original = text[start.item(row) : start.item(row) + rows["width"].item(row)]
+            keeps[row] = _NEVER_BROUGHT_IN.intersection(to).issubset(original) and not adds_connotation(original, to)
+    return keeps
 
 
-def _changes_meaning(original: str, to: str, edit_type: EditType) -> bool:
-    if (len(original) > PACKED_CHARACTERS or len(to) > PACKED_CHARACTERS) and edit_type < EditType.SYMBOL:
-        return True
-    if edit_type is EditType.SYNONYM:
-        return False
-    if not _NEVER_BROUGHT_IN.isdisjoint(to) and not _NEVER_BROUGHT_IN.intersection(to).issubset(original):
-        return True
-    return adds_connotation(original, to)
-
-
-def _as_asked(text: str, simplified: str, kind: Transformation) -> str:
-    return text if kind.channel in _ASKED_AS_WRITTEN else simplified
-
-
-def _in_script(substitutes: Iterable[Substitute], kind: Transformation, traditional: bool) -> Iterable[Substitute]:
-    if kind.channel is Channel.SHAPE:
-        convert = to_traditional if traditional else to_simplified
-        return [substitute for substitute in substitutes if convert(substitute.to) == substitute.to]
-    if not traditional or kind.channel in _UNCONVERTED:
-        return substitutes
-    by_sound = kind.channel is Channel.SOUND
-    return [Substitute(to_traditional(to), alike) for to, alike in substitutes if by_sound or converts_surely(to)]
+@memoized
+def _is_loaded(substitute: str) -> bool:
+    """Whether there is any original whose meaning it would change."""
+    return not _NEVER_BROUGHT_IN.isdisjoint(substitute) or has_connotation(substitute)

@@ -1,20 +1,21 @@
 """Proposals: the edits that transformations suggest, before any constraint has judged them.
 
-A review has thousands of them. So each is packed into bytes once, and cached by its character or word; a text's
-proposals are then those bytes joined, and read as one NumPy array.
+A review has thousands of them, so they are rows of one NumPy array.
 """
 
-import math
-import struct
-from codecs import utf_32_le_encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
+from rapidfuzz.process import cpdist
 
-from argot_cli.transformations.kinds import ALL_KINDS, CUSTOM
+from argot_cli.language.joined import Indexes, lengths_of
+from argot_cli.language.ngrams import code_points
+from argot_cli.transformations.kinds import ALL_KINDS
 
 PACKED_CHARACTERS = 4
 """How many characters of a substitute, and how many rivals, a packed row holds."""
@@ -60,29 +61,28 @@ ROW = np.dtype(
 - `claimed` is the similarity that the record gave it, if it is one of the record's own candidates, and otherwise NaN.
 - `rivals` are the commonest other characters that the substitute could stand for."""
 
-_pack = struct.Struct(f"<HB?5I2f{4 * PACKED_CHARACTERS}s{4 * PACKED_CHARACTERS}s").pack
 KIND_NUMBERS = {kind: number for number, kind in enumerate(ALL_KINDS)}
-
-PackedProposals = tuple[bytes, tuple[str, ...], tuple[str, ...]]
-"""Proposals that start at one position: their rows, their substitutes and their kinds."""
-NO_PROPOSALS: PackedProposals = (b"", (), ())
 
 
 def pack(
-    width: int,
-    to: str,
-    kind: str,
-    edit_type: EditType,
-    cost: int,
-    likeness: float,
-    by_sound: bool = False,
-    rivals: str = "",
-    claimed: float = math.nan,
-) -> bytes:
-    """One ROW."""
-    number, first, last = KIND_NUMBERS.get(kind, KIND_NUMBERS[CUSTOM]), ord(to[0]), ord(to[-1])
-    characters, others = utf_32_le_encode(to, "surrogatepass")[0], utf_32_le_encode(rivals)[0]
-    return _pack(number, edit_type, by_sound, width, len(to), cost, first, last, likeness, claimed, characters, others)
+    originals: Sequence[str], changed: Sequence[str], keep_whole: NDArray[np.bool_], trim_start: bool = True
+) -> tuple[Indexes, NDArray[np.void], list[str]]:
+    """The smallest edit that turns each original into its changed form, and takes and gives at least one character.
+
+    It returns their offsets in the originals, their rows and their substitutes. A row has only what the strings show.
+    """
+    old_length, new_length = lengths_of(originals), lengths_of(changed)
+    most = np.where(keep_whole, 0, np.minimum(old_length, new_length) - 1)
+    head = np.minimum(cpdist(originals, changed, scorer=Prefix.similarity, dtype=np.int64), most * trim_start)
+    trimmed = np.minimum(cpdist(originals, changed, scorer=Postfix.similarity, dtype=np.int64) + head, most)
+    joined, first, length = "".join(changed), new_length.cumsum() - new_length + head, new_length - trimmed
+    codes, columns = code_points(joined), np.arange(PACKED_CHARACTERS)
+    rows = np.zeros(len(originals), ROW)
+    rows["width"], rows["length"], rows["claimed"] = old_length - trimmed, length, np.nan
+    rows["cost"] = cpdist(originals, changed, scorer=Levenshtein.distance)
+    rows["first"], rows["last"] = codes[first], codes[first + length - 1]
+    rows["characters"] = codes.take(first[:, None] + columns, mode="clip") * (columns < length[:, None])
+    return head, rows, [joined[start:end] for start, end in zip(first.tolist(), (first + length).tolist(), strict=True)]
 
 
 class Proposals(NamedTuple):
@@ -95,28 +95,17 @@ class Proposals(NamedTuple):
     kind: Sequence[str]
 
     @classmethod
-    def join(cls, placed: Iterable[tuple[int, PackedProposals]]) -> Proposals:
-        """Each group is given with the position where it starts."""
-        starts, counts, rows = [], [], []
-        to: list[str] = []
-        kind: list[str] = []
-        for start, (more_rows, more_to, more_kinds) in placed:
-            starts.append(start)
-            counts.append(len(more_to))
-            rows.append(more_rows)
-            to += more_to
-            kind += more_kinds
-        return cls(np.array(starts, np.intp).repeat(counts), np.frombuffer(b"".join(rows), ROW), to, kind)
+    def join(cls, parts: Sequence[Proposals]) -> Proposals:
+        if len(filled := [part for part in parts if part.to]) < 2:
+            return filled[0] if filled else cls(np.empty(0, np.intp), np.empty(0, ROW), [], [])
+        start, rows, to, kind = zip(*filled, strict=True)
+        return cls(np.concatenate(start), np.concatenate(rows), list(chain(*to)), list(chain(*kind)))
 
     def take(self, indexes: NDArray[np.intp]) -> Proposals:
         listed = indexes.tolist()
         to, kind = (list(map(column.__getitem__, listed)) for column in (self.to, self.kind))
         return Proposals(self.start[indexes], self.rows.take(indexes), to, kind)
 
-    def by_start(self) -> list[tuple[int, PackedProposals]]:
-        """The inverse of `join`, with one group for each position, in order."""
-        start, rows, to, kind = self.take(self.start.argsort(kind="stable"))
-        starts, firsts = np.unique(start, return_index=True)
-        groups = map(slice, firsts.tolist(), [*firsts[1:].tolist(), None])
-        packed = ((rows[group].tobytes(), tuple(to[group]), tuple(kind[group])) for group in groups)
-        return list(zip(starts.tolist(), packed, strict=True))
+    def in_order(self) -> Proposals:
+        """Of their starts. Those with the same start keep their order."""
+        return self.take(self.start.argsort(kind="stable")) if (np.diff(self.start) < 0).any() else self

@@ -19,7 +19,7 @@ LAYERS = [
     {"language"},
     {"records"},
     {"arguments"},
-    {"errors", "paths"},
+    {"errors", "memo", "paths"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 

@@ -8,9 +8,6 @@ from numpy.typing import NDArray
 
 from argot_cli.transformations.proposals import Proposals
 
-TEXT_SEPARATOR = "\n\n"
-"""Stands between texts that are judged together. A model must not let one text affect the edits of another."""
-
 
 class Judgements(NamedTuple):
     """A column of numbers for each thing that a reader model says of an edit."""
@@ -34,4 +31,5 @@ class Context(Protocol):
 
 
 class ReaderModel(Protocol):
-    def read(self, words: Sequence[str], word_lengths: NDArray[np.intp]) -> Context: ...
+    def read(self, words: Sequence[str], word_lengths: NDArray[np.intp]) -> Context:
+        """The words may be those of `JoinedTexts`. One text must not affect the edits of another."""

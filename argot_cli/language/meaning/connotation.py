@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import lru_cache
 
 from argot_cli.language.meaning.word_table import look_up
 from argot_cli.language.readings import readings_of
 from argot_cli.language.script import to_simplified
+from argot_cli.memo import memoized
 
 TABLE = "connotation"
 _LETTERS_OR_DIGITS = re.compile("[a-z0-9]+")
@@ -25,7 +25,7 @@ class Connotation(IntEnum):
     INSULT = 3
 
 
-@lru_cache(maxsize=2**14)
+@memoized
 def connotation(text: str) -> Connotation:
     """The connotation of one character or one word, in either script.
 
@@ -35,11 +35,11 @@ def connotation(text: str) -> Connotation:
     word = to_simplified(text)
     found = look_up(TABLE, word)
     if found is None and len(word) > 1:
-        found = look_up(TABLE, sound_key(readings_of(word)))
+        found = _by_sound(sound_key(readings_of(word)))
     return Connotation(found) if found else Connotation.NEUTRAL
 
 
-@lru_cache(maxsize=2**12)
+@memoized
 def spells_insult(letters_or_sounds: str) -> bool:
     """Whether a run of Latin letters or digits reads as an insult, by its pinyin, its initials or a mix of the two.
 
@@ -49,6 +49,11 @@ def spells_insult(letters_or_sounds: str) -> bool:
     initials = len(run) <= _LONGEST_ABBREVIATION and run.isalpha() and set(run).isdisjoint("aeiouv")
     ends = range(2, len(run) + 1) if initials else [len(run)]
     return any(look_up(TABLE, spelling_key(run[:end])) for end in ends)
+
+
+@memoized
+def _by_sound(key: str) -> int | None:
+    return look_up(TABLE, key)
 
 
 def sound_key(sounds: Iterable[str]) -> str:

@@ -1,12 +1,11 @@
 """Function words (虚词), which carry little meaning. People who disguise a text seldom edit them."""
 
-from functools import lru_cache
-
 from argot_cli.language.script import to_simplified
 from argot_cli.language.tables import read_table
+from argot_cli.memo import memoized
 
 
-@lru_cache(maxsize=2**15)
+@memoized
 def is_function_word(word: str) -> bool:
     """Whether a word is a particle, pronoun, preposition, conjunction, copula, measure word or light adverb.
 

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from functools import cache, lru_cache
-from itertools import accumulate, compress, count
+from functools import cache
+from itertools import compress, count
 
 from argot_cli.language.characters import NUMERALS
 from argot_cli.language.meaning.function_words import is_function_word
@@ -13,6 +13,7 @@ from argot_cli.language.meaning.word_classes import word_class
 from argot_cli.language.meaning.word_table import look_up
 from argot_cli.language.script import to_simplified
 from argot_cli.language.tables import read_table
+from argot_cli.memo import memoized
 
 TABLE = "names"
 LEAST_ODDS = 5.2
@@ -34,7 +35,7 @@ _TITLE = re.compile(
 )
 _LONGEST_CUT_NAME = 4
 _FAMILIAR = ("小", "老", "阿")
-_INTRODUCED = re.compile("(?<=姓)(?<!百姓)[^名氏]")
+_INTRODUCED = re.compile("姓(?<!百姓)(?=([^名氏]))")
 _CHINESE = re.compile("[一-鿿]+")
 
 
@@ -50,16 +51,16 @@ def name_spans(words: Sequence[str]) -> Iterator[tuple[int, int]]:
 
     Both scripts are recognised. A title is not part of the span.
     """
-    starts, done = [0, *accumulate(map(len, words))], 0
+    start = counted = done = 0
     for number in compress(count(), map(_may_mark_a_name, words)):
-        start = starts[number]
+        start, counted = start + len("".join(words[counted:number])), number
         if start >= done and (length := _longest_name_length(words[number : number + LONGEST_NAME])):
             yield start, (done := start + length)
         elif start > done and _is_title(words[number]) and _ends_with_surname(words[number - 1]):
             yield start - 1, start
     for introduced in _INTRODUCED.finditer("".join(words)):
-        if to_simplified(introduced[0]) in _odds("surnames"):
-            yield introduced.span()
+        if to_simplified(introduced[1]) in _odds("surnames"):
+            yield introduced.span(1)
 
 
 def name_odds(name: str) -> float:
@@ -89,7 +90,7 @@ def opens_with_title(text: str, start: int) -> bool:
     return bool(title and len(title[0]) > 1)
 
 
-@lru_cache(maxsize=2**15)
+@memoized
 def _may_mark_a_name(word: str) -> bool:
     """A quick filter: whether a word is a name, may be the start of one, or is a title."""
     word = to_simplified(word)
@@ -118,7 +119,7 @@ def _longest_name_length(words: Sequence[str]) -> int:
     return 0
 
 
-@lru_cache(maxsize=2**15)
+@memoized
 def _exact_name_length(parts: tuple[str, ...]) -> int:
     """The name's length if these words are exactly a name, or a surname and a title. Otherwise 0."""
     whole = to_simplified("".join(parts))

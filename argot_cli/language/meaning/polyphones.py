@@ -5,7 +5,7 @@ A decision list on its neighbours and their parts of speech. Readings have no to
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate
 
@@ -14,6 +14,7 @@ from argot_cli.language.meaning.word_classes import word_class
 from argot_cli.language.readings import LONGEST_PHRASE, readings_of
 from argot_cli.language.script import to_simplified
 from argot_cli.language.tables import read_table
+from argot_cli.memo import memoized
 
 _DEGREE = "(?:[很太最更较挺超真不好多还越么样]|非常|特别|有点|比较|超级)"
 
@@ -76,23 +77,30 @@ def readings_in(words: Sequence[str]) -> dict[int, tuple[str, ...]]:
 
 def _reading(text: str, bounds: list[int], number: int, place: int) -> str | None:
     start, end = bounds[number], bounds[number + 1]
-    if end - start > 1 and any(map(word_class, _spans_over(text, start, end, place))):
+    if end - start > 1 and _is_settled((text[start:end], place - start)):
         return None
     character = text[place]
     if character not in RULES:
         return read_table("surname_readings")[character] if _is_surname(text, bounds, number, place) else None
     before = text[start if place > start else bounds[max(number - 1, 0)] : place]
     after = text[place + 1 : end if place + 1 < end else bounds[min(number + 2, len(bounds) - 1)]]
-    context = f"{_class(before, before[-2:], before[-1:])}:{before}_{_class(after, after[:2], after[:1])}:"
+    context = f"{_class_before(before)}:{before}_{_class_after(after)}:"
     context += text[place + 1 : place + 1 + _TEXT_AFTER].ljust(_TEXT_AFTER)
-    return next(reading for reading, pattern in _rules(character) if pattern.search(context))
+    for reading, pattern in _rules(character):
+        if pattern.search(context):
+            return reading
+    return None
 
 
-def _spans_over(text: str, start: int, end: int, place: int) -> Iterator[str]:
-    """Each substring of the word `text[start:end]` that includes `place` and has two or more characters."""
-    for first in range(max(start, place - LONGEST_PHRASE + 1), place + 1):
-        for last in range(max(place, first + 1), min(end, first + LONGEST_PHRASE)):
-            yield text[first : last + 1]
+@memoized
+def _is_settled(word_and_place: tuple[str, int]) -> bool:
+    """Whether the character at this place is part of a listed word of two or more characters."""
+    word, place = word_and_place
+    return any(
+        word_class(word[first : last + 1])
+        for first in range(max(0, place - LONGEST_PHRASE + 1), place + 1)
+        for last in range(max(place, first + 1), min(len(word), first + LONGEST_PHRASE))
+    )
 
 
 def _is_surname(text: str, bounds: list[int], number: int, place: int) -> bool:
@@ -100,6 +108,16 @@ def _is_surname(text: str, bounds: list[int], number: int, place: int) -> bool:
         return True
     ends = enumerate(bounds[number + 1 : number + 3])
     return place == bounds[number] and any(is_name_like(text[place:end], cuts) for cuts, end in ends)
+
+
+@memoized
+def _class_before(word: str) -> str:
+    return _class(word, word[-2:], word[-1:])
+
+
+@memoized
+def _class_after(word: str) -> str:
+    return _class(word, word[:2], word[:1])
 
 
 def _class(*words: str) -> str:

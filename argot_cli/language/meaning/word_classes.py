@@ -1,14 +1,13 @@
 """The usual part of speech of the words that are in both CC-CEDICT and jieba's dictionary."""
 
-from functools import lru_cache
-
 from argot_cli.language.meaning.word_table import look_up
+from argot_cli.memo import memoized
 
 TABLE = "word_classes"
 HEADWORDS = "headwords"
 
 
-@lru_cache(maxsize=2**14)
+@memoized
 def word_class(word: str) -> str:
     """The first letter of a simplified word's tag in jieba, or "" if it is not a listed word.
 
@@ -19,7 +18,7 @@ def word_class(word: str) -> str:
     return "" if letter is None else chr(letter)
 
 
-@lru_cache(maxsize=2**14)
+@memoized
 def is_headword(word: str) -> bool:
     """Whether the dictionary has a simplified word of two to four characters, however rare it is."""
     return look_up(HEADWORDS, word) is not None

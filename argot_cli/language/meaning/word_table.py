@@ -13,6 +13,7 @@ import numpy as np
 from argot_cli.language.tables import TABLES
 
 NUMBERS = 256
+_LOW_BITS = 52
 
 
 def word_hash(word: str) -> int:
@@ -21,12 +22,14 @@ def word_hash(word: str) -> int:
 
 
 def look_up(table: str, word: str) -> int | None:
-    entries, key = _entries(table), word_hash(word)
-    place = bisect_left(entries, key)
+    (entries, firsts), key = _entries(table), word_hash(word)
+    place = bisect_left(entries, key, firsts[key >> _LOW_BITS], firsts[(key >> _LOW_BITS) + 1])
     return entries[place] - key if place < len(entries) and entries[place] - key < NUMBERS else None
 
 
 @cache
-def _entries(table: str) -> memoryview:
-    entries: memoryview = np.load(TABLES / f"{table}.npy", mmap_mode="r").data
-    return entries
+def _entries(table: str) -> tuple[memoryview, list[int]]:
+    """With the place where each value of the top bits begins, which spares most of a binary search."""
+    entries = np.load(TABLES / f"{table}.npy", mmap_mode="r")
+    firsts = entries.searchsorted(np.arange(2 ** (64 - _LOW_BITS), dtype=np.uint64) << _LOW_BITS)
+    return entries.data, [*firsts.tolist(), len(entries)]

@@ -13,10 +13,6 @@ class Separators(NamedTuple):
     choices: Sequence[str]
     likeness: float
 
-    def at(self, place: str) -> str:
-        """The separator for these characters. It is fixed for them, yet varies over a text, so training sees all."""
-        return self.choices[zlib.crc32(place.encode("utf-8", "surrogatepass")) % len(self.choices)]
-
 
 ZERO_WIDTH = Separators("\N{ZERO WIDTH SPACE}", 1.0)
 SPACE = Separators(" ", 0.97)
@@ -44,12 +40,18 @@ class Insert(Transformation):
     def for_word(self, word: str, readings: Sequence[str]) -> Iterator[Substitute]:
         for at in range(1, len(word)):
             if readings[at - 1] and readings[at]:
-                for sort in INSIDE_WORDS:
-                    yield Substitute(word[:at] + sort.at(word[at - 1 : at + 1]) + word[at:], sort.likeness)
+                for separator, likeness in _chosen(INSIDE_WORDS, word[at - 1 : at + 1]):
+                    yield Substitute(f"{word[:at]}{separator}{word[at:]}", likeness)
         if 2 < len(word) <= LONGEST_SPACED_WORD and all(readings):
-            for sort in THROUGHOUT:
-                yield Substitute(sort.at(word).join(word), sort.likeness)
+            for separator, likeness in _chosen(THROUGHOUT, word):
+                yield Substitute(separator.join(word), likeness)
 
-    def for_pair(self, pair: str, readings: Sequence[str]) -> Iterator[Substitute]:
+    def for_pair(self, pair: str, readings: Sequence[str]) -> list[Substitute]:
         """A separator between two words, since a filter's keyword, such as 加我, need not be one word."""
-        return (Substitute(sort.at(pair).join(pair), sort.likeness) for sort in BETWEEN_WORDS)
+        return [Substitute(separator.join(pair), likeness) for separator, likeness in _chosen(BETWEEN_WORDS, pair)]
+
+
+def _chosen(sorts: Sequence[Separators], place: str) -> list[tuple[str, float]]:
+    """One of each sort for these characters. It is fixed for them, yet varies over a text, so training sees all."""
+    checksum = zlib.crc32(place.encode("utf-8", "surrogatepass"))
+    return [(choices[checksum % len(choices)], likeness) for choices, likeness in sorts]

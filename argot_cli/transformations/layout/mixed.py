@@ -24,7 +24,7 @@ class Mixed(Transformation):
         for at in range(1, len(word)):
             if readings[at - 1] and (found := _homophone(word[at - 1], word[at], readings[at])):
                 yield Substitute(
-                    f"{word[:at]}{STAR.at(word)}{found.to}{word[at + 1 :]}", found.likeness * STAR.likeness
+                    f"{word[:at]}{STAR.choices[0]}{found.to}{word[at + 1 :]}", found.likeness * STAR.likeness
                 )
 
 

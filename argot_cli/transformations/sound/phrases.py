@@ -5,40 +5,38 @@ the character bigrams of the n-gram model.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
-from argot_cli.language.hashing import Keys
+import numpy as np
+
 from argot_cli.language.ngrams import load_ngrams
-from argot_cli.transformations.base import Substitute
+from argot_cli.memo import memoized
+from argot_cli.transformations.base import Substitute, WithReadings
 from argot_cli.transformations.sound.homophones import exact_homophones
 
 CONSIDERED = 6
 """How many of each character's likeliest homophones are combined."""
 LEAST_ASSOCIATION = 2.0
 """The bigram's weight in nats: the two follow each other about seven times as often as by chance."""
+_ABSENT = -1
 
 
-class _Choices(NamedTuple):
-    substitutes: Sequence[Substitute]
-    codes: Keys
-    """Two rows: each one's part of a bigram's key as its first character, and as its second."""
-
-
-def composed_phrases(pair: str, readings: Sequence[str]) -> list[Substitute]:
-    """The most closely associated first."""
-    first, second = map(_choices, pair, readings)
-    weights = load_ngrams().weights((first.codes[0, :, None] + second.codes[1]).ravel())
-    found = []
-    for at in sorted((weights >= LEAST_ASSOCIATION).nonzero()[0].tolist(), key=lambda at: -weights[at]):
-        row, column = divmod(at, len(second.substitutes))
-        one, other = first.substitutes[row], second.substitutes[column]
-        found.append(Substitute(one.to + other.to, one.likeness * other.likeness))
+def composed_phrases(pairs: Sequence[WithReadings]) -> list[list[Substitute]]:
+    """For each pair, the most closely associated first."""
+    choices = [_choices(said) for pair, readings in pairs for said in zip(pair, readings, strict=True)]
+    ids = np.frombuffer(b"".join([ids for _, ids in choices]), np.int32).reshape(-1, CONSIDERED)
+    first, second = ids[::2, :, None], ids[1::2, None, :]
+    weights = load_ngrams().bigram_weights(first, second)
+    associated = np.array(((weights >= LEAST_ASSOCIATION) & (first != _ABSENT) & (second != _ABSENT)).nonzero())
+    found: list[list[Substitute]] = [[] for _ in pairs]
+    for pair, row, column in associated.T[(-weights[*associated]).argsort(kind="stable")].tolist():
+        one, other = choices[2 * pair][0][row], choices[2 * pair + 1][0][column]
+        found[pair].append(Substitute(one.to + other.to, one.likeness * other.likeness))
     return found
 
 
-@lru_cache(maxsize=2**13)
-def _choices(character: str, reading: str) -> _Choices:
-    substitutes = exact_homophones(character, reading)[:CONSIDERED]
-    alphabet = load_ngrams().alphabet
-    return _Choices(substitutes, alphabet.gram_codes[:2, alphabet.ids_of("".join(to for to, _ in substitutes))])
+@memoized
+def _choices(said: tuple[str, str]) -> tuple[Sequence[Substitute], bytes]:
+    """For a character and its reading: its homophones, and their ids in the n-gram model, padded to CONSIDERED."""
+    substitutes = exact_homophones(*said)[:CONSIDERED]
+    ids = load_ngrams().alphabet.ids_of("".join(to for to, _ in substitutes))
+    return substitutes, np.array(ids + [_ABSENT] * (CONSIDERED - len(ids)), np.int32).tobytes()

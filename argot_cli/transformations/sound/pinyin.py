@@ -1,13 +1,13 @@
 """Characters and words that sound the same, or nearly: 差 as 查, 心 as 星, 价格 as 嫁个."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice, product
-from operator import ne
 
 from argot_cli.language.readings import all_readings
 from argot_cli.language.tables import read_table
-from argot_cli.transformations.base import Channel, Substitute, Transformation
+from argot_cli.memo import memoized
+from argot_cli.transformations.base import Channel, Substitute, Transformation, WithReadings
 from argot_cli.transformations.sound.homophones import (
     OTHER_TONE,
     SAME_TONE,
@@ -59,34 +59,63 @@ class Pinyin(SoundTransformation):
         confused = homophones(character, reading, self.confused_with(reading), MOST_CONFUSED)
         return [*exact_homophones(character, reading), *confused]
 
-    def for_word(self, word: str, readings: Sequence[str]) -> Iterator[Substitute]:
+    def for_word(self, word: str, readings: Sequence[str]) -> list[Substitute]:
         """Replace each two neighbouring characters with a word or phrase that sounds like them."""
-        most = MOST_WORDS if len(word) == 2 else MOST_WORDS_ELSEWHERE
-        for at in range(len(word) - 1):
-            for other, likeness in self._respelled(word[at : at + 2], readings[at : at + 2], most):
-                yield Substitute(word[:at] + other + word[at + 2 :], likeness)
+        return self.for_word_batch([(word, readings)])[0]
 
     def for_pair(self, pair: str, readings: Sequence[str]) -> list[Substitute]:
-        return self._respelled(pair, readings, MOST_WORDS_ELSEWHERE)
+        return self.for_pair_batch([(pair, readings)])[0]
 
-    def _respelled(self, pair: str, readings: Sequence[str], most_words: int) -> list[Substitute]:
-        """The homophones of a pair that change both characters. `for_character` covers 不行 as 步行."""
-        if not all(readings):
-            return []
-        words = self._words_like(pair, readings)
+    def for_word_batch(self, words: Sequence[WithReadings]) -> list[list[Substitute]]:
+        return _respelled(words, MOST_WORDS)
+
+    def for_pair_batch(self, pairs: Sequence[WithReadings]) -> list[list[Substitute]]:
+        return _respelled(pairs, MOST_WORDS_ELSEWHERE)
+
+
+def _respelled(pieces: Sequence[WithReadings], most_for_two: int) -> list[list[Substitute]]:
+    """Each piece with a homophone of two of its characters that changes both. `for_character` covers 不行 as 步行."""
+    places = [
+        (number, at, piece[at : at + 2], (said[at], said[at + 1]))
+        for number, (piece, said) in enumerate(pieces)
+        for at in range(len(piece) - 1)
+        if said[at] and said[at + 1]
+    ]
+    found: list[list[Substitute]] = [[] for _ in pieces]
+    for (number, at, pair, said), phrases in zip(
+        places, composed_phrases([place[2:] for place in places]), strict=True
+    ):
+        piece, words = pieces[number][0], _words_like(pair, said)
         listed = {to for to, _ in words}
-        phrases = [found for found in composed_phrases(pair, readings) if found.to not in listed]
-        return words[:most_words] + [found for found in phrases if _changes_both(pair, found.to)][:MOST_PHRASES]
+        phrases = [each for each in phrases if each.to not in listed and _changes_both(pair, each.to)][:MOST_PHRASES]
+        if len(piece) == 2:
+            found[number] = words[:most_for_two] + phrases
+        else:
+            best = words[:MOST_WORDS_ELSEWHERE] + phrases
+            found[number] += [Substitute(piece[:at] + to + piece[at + 2 :], likeness) for to, likeness in best]
+    return found
 
-    def _words_like(self, pair: str, readings: Sequence[str]) -> list[Substitute]:
-        words, found = read_table("words_by_sound"), []
-        for (first, first_closeness), (second, second_closeness) in product(*map(heard_as, readings)):
-            for other in words.get(f"{first} {second}", "").split():
-                if _changes_both(pair, other):
-                    tones = sum(map(ne, map(tone_of, pair, readings), map(tone_of, other, (first, second))))
-                    likeness = WHOLE_WORD * first_closeness * second_closeness * (OTHER_TONE / SAME_TONE) ** tones
-                    found.append(Substitute(other, likeness))
-        return best_first(found)
+
+def _words_like(pair: str, readings: tuple[str, str]) -> list[Substitute]:
+    if not (words := _words_heard_as(readings)):
+        return []
+    first_tone, second_tone = map(tone_of, pair, readings)
+    return best_first(
+        Substitute(word, likeness * (OTHER_TONE / SAME_TONE) ** ((first != first_tone) + (second != second_tone)))
+        for word, likeness, first, second in words
+        if _changes_both(pair, word)
+    )
+
+
+@memoized
+def _words_heard_as(readings: tuple[str, str]) -> Sequence[tuple[str, float, int, int]]:
+    """Each with its likeness if the tones are the same, and its two tones."""
+    words = read_table("words_by_sound")
+    return tuple(
+        (word, WHOLE_WORD * first_closeness * second_closeness, tone_of(word[0], first), tone_of(word[1], second))
+        for (first, first_closeness), (second, second_closeness) in product(*map(heard_as, readings))
+        for word in words.get(f"{first} {second}", "").split()
+    )
 
 
 @cache
@@ -97,7 +126,8 @@ def heard_as(reading: str) -> Sequence[tuple[str, float]]:
 
 def _changes_both(pair: str, other: str) -> bool:
     """Whether both characters change, and neither to one that reads as plain text, as 卖得 does for 买的."""
-    return other[0] not in pair and other[1] not in pair and not any(map(could_pass_for, pair, other))
+    first, second = other
+    return not (first in pair or second in pair or could_pass_for(pair[0], first) or could_pass_for(pair[1], second))
 
 
 @cache

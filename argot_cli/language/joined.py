@@ -1,0 +1,43 @@
+"""Several texts as one string and one list of words, since NumPy is slow on short ones."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+TEXT_SEPARATOR = "\n\n"
+"""Stands between the texts. It counts as a word."""
+
+Indexes = NDArray[np.intp]
+
+
+def lengths_of(items: Sequence[Sequence[object]]) -> Indexes:
+    return np.fromiter(map(len, items), np.intp, len(items))
+
+
+def concatenated_ranges(starts: Indexes, lengths: Indexes) -> Indexes:
+    """`range(start, start + length)` for each, one after another."""
+    ranges: Indexes = (starts - lengths.cumsum() + lengths).repeat(lengths) + np.arange(lengths.sum())
+    return ranges
+
+
+class JoinedTexts:
+    """Offsets count from the start of the first text."""
+
+    def __init__(self, texts: Sequence[Sequence[str]]) -> None:
+        """Each text is given as its words."""
+        self.words_by_text = texts
+        self.texts = list(map("".join, texts))
+        self.joined = TEXT_SEPARATOR.join(self.texts)
+        self.lengths = lengths_of(self.texts)
+        self.starts = (self.lengths + len(TEXT_SEPARATOR)).cumsum() - self.lengths - len(TEXT_SEPARATOR)
+        self.words: list[str] = []
+        for words in texts:
+            self.words += words
+            self.words.append(TEXT_SEPARATOR)
+        del self.words[-1:]
+        self.word_lengths = lengths_of(self.words)
+
+    def text_at(self, offsets: Indexes) -> Indexes:
+        """The number of the text that holds each offset."""
+        return self.starts.searchsorted(offsets, "right") - 1
