@@ -1,16 +1,15 @@
 """Amounts, dates and times, in digits or in Chinese numerals."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
-from itertools import accumulate
 from typing import NamedTuple
 
-from argot_cli.language.script import to_simplified
+from argot_cli.language.joined import JoinedTexts
 from argot_cli.language.tables import read_table
 
 NUMBER_CHARACTERS = "零〇一二两三四五六七八九十百千万亿廿卅壹贰叁肆伍陆柒捌玖拾佰仟几半"
+_OPENING = re.compile(rf"[\d{NUMBER_CHARACTERS}第初星周礼]")
 _NEEDING_A_UNIT = ("一", "几", "半")
 """Alone, these are no number: 一看, 几乎, 半夜."""
 _BANKERS = "壹贰叁肆伍陆柒捌玖拾佰仟"
@@ -36,7 +35,7 @@ def amount_pattern(units: str) -> re.Pattern[str]:
     longer, single = [unit for unit in by_length if unit[1:]], "".join(unit for unit in by_length if not unit[1:])
     return re.compile(
         rf"""
-        (?= [\d{NUMBER_CHARACTERS}第初星周礼] )
+        (?= {_OPENING.pattern} )
         (?P<number>
             (?: 星期 | 礼拜 | 周 ) [一二三四五六日天] (?!{usual}*[个次天])
           | (?: 第 | 初(?=[一二三四五六七八九十]) )?
@@ -50,14 +49,15 @@ def amount_pattern(units: str) -> re.Pattern[str]:
     )
 
 
-def amounts(words: Sequence[str]) -> Iterator[Amount]:
-    """Those of a text, given as its words in either script. A word like 一般 or 十分 only contains a numeral."""
-    text = to_simplified("".join(words))
-    bounds = [0, *accumulate(map(len, words))]
+def amounts(texts: JoinedTexts) -> Iterator[Amount]:
+    """In either script. A word like 一般 or 十分 only contains a numeral."""
+    text, bounds, word_at = texts.simplified, texts.word_bounds.data, texts.word_at.data
     pattern, place = amount_pattern(read_table("amounts")["units"]), 0
-    while match := pattern.search(text, place):
-        start, unit_start, end = match.start(), match.end("number"), match.end()
-        first, last = bisect_right(bounds, start), bisect_right(bounds, end - 1)
+    for start in map(re.Match.start, _OPENING.finditer(text)):
+        if start < place or not (match := pattern.match(text, start)):
+            continue
+        unit_start, end = match.end("number"), match.end()
+        first, last = word_at[start] + 1, word_at[end - 1] + 1
         if bounds[last - 1] == unit_start and bounds[last] > end + (text[end : end + 1] in _AFTER_UNITS):
             # The supposed unit only opens another word: 一/开始.
             end = unit_start

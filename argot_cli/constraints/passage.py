@@ -38,8 +38,8 @@ class Passage(JoinedTexts):
     ) -> None:
         super().__init__(texts)
         self._min_readability = min_readability
-        self.restrictions = Restrictions(self.joined, texts, self.starts.tolist(), protection)
-        self._context = reader.read(self.words, self.word_lengths)
+        self.restrictions = Restrictions(self, protection)
+        self._context = reader.read(self)
 
     def judge(self, proposals: Proposals) -> tuple[CandidateSet, Indexes]:
         """The proposals that are readable and touch nothing protected, and their indexes. They are ordered by start."""
@@ -76,7 +76,8 @@ class Passage(JoinedTexts):
         best_first = np.lexsort((-candidates.preference if by_preference else order[kept], owners)).tolist()
         costs = candidates.cost.tolist()
         readable = (candidates.readability.astype(float) >= self._min_readability).tolist()
-        bounds = candidates.start.searchsorted(np.append(self.starts, len(self.joined)))
+        starts, ends = ((column - self.starts[owners]).data for column in (candidates.start, candidates.end))
+        bounds = candidates.start.searchsorted(np.append(self.starts, len(self.joined))).tolist()
         selector = EditSelector(candidates, self.joined, self._min_readability)
         for number in np.flatnonzero(np.diff(bounds)).tolist():
             selection, budget, spent = selector.selection(len(self.texts[number])), budgets.item(number), 0
@@ -86,8 +87,7 @@ class Passage(JoinedTexts):
                     if spent >= budget:
                         break
             if spent:
-                offset, edits = self.starts.item(number), map(candidates.edit, selection.rows)
-                own = [Edit(start - offset, end - offset, to, kind) for start, end, to, kind in edits]
+                own = [Edit(starts[row], ends[row], candidates.to[row], candidates.kind[row]) for row in selection.rows]
                 yield SelectedEdits(number, spent, own, selection.effort_left < _USUAL_EFFORT)
 
 

@@ -1,7 +1,7 @@
 """The parts of a text that are never edited."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import chain
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from argot_cli.constraints.addresses import address_spans
 from argot_cli.constraints.amounts import amounts
 from argot_cli.errors import UsageError
+from argot_cli.language.joined import JoinedTexts
 from argot_cli.language.meaning.names import name_spans
 from argot_cli.language.script import to_simplified
 
@@ -42,15 +43,15 @@ class ProtectedSpan(NamedTuple):
     kind: SpanKind
 
 
-def protected_in_attack(words: Sequence[str]) -> Iterator[ProtectedSpan]:
-    """What an attack leaves alone by default in a text, which is given as its words. The spans may overlap."""
-    text = "".join(words)
+def protected_in_attack(texts: JoinedTexts) -> Iterator[ProtectedSpan]:
+    """What an attack leaves alone by default. The spans may overlap."""
+    text = texts.joined
     for start, end in chain(map(re.Match.span, _LETTERS.finditer(text)), address_spans(text)):
         yield ProtectedSpan(start, end, SpanKind.LITERAL)
-    for start, unit_start, end in amounts(words):
+    for start, unit_start, end in amounts(texts):
         counts = text[start:unit_start] == "一" and end == unit_start + 1 and text[unit_start] not in _MEASURES
         yield ProtectedSpan(start, end, SpanKind.COUNT if counts else SpanKind.AMOUNT)
-    for start, end in name_spans(words):
+    for start, end in name_spans(texts):
         yield ProtectedSpan(start, end, SpanKind.NAME)
 
 

@@ -6,7 +6,6 @@ plain measure word may be parted from it, and is never replaced.
 """
 
 import re
-from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
 
@@ -14,7 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from argot_cli.constraints.protection import Protection, SpanKind, protected_in_attack
+from argot_cli.language.joined import JoinedTexts, concatenated_ranges
 from argot_cli.language.meaning.groups import group_spans
+from argot_cli.language.ngrams import code_points
 from argot_cli.language.tables import read_table
 from argot_cli.transformations.kinds import ALL_KINDS, CUSTOM
 from argot_cli.transformations.proposals import KIND_NUMBERS, Proposals
@@ -41,24 +42,18 @@ _DIGIT = np.array([chr(code).isdigit() for code in range(128)] + [False])
 
 
 class Restrictions:
-    """For several texts, which are given as their words and their offsets in the string that joins them."""
-
-    def __init__(self, joined: str, texts: Sequence[Sequence[str]], offsets: Sequence[int], own: Protection) -> None:
-        spans = [(Restriction.GROUP, start, end) for start, end in group_spans(joined)]
-        for words, offset in zip(texts, offsets, strict=True):
-            for start, end, kind in protected_in_attack(words):
-                level = Restriction.COUNT if kind is SpanKind.COUNT else Restriction.BY_DEFAULT
-                spans.append((level, offset + start, offset + end))
-            for start, end in own.spans("".join(words)) if own else ():
-                spans.append((Restriction.BY_USER, offset + start, offset + end))
+    def __init__(self, texts: JoinedTexts, own: Protection) -> None:
+        self._joined = joined = texts.joined
+        spans = [(Restriction.GROUP, start, end) for start, end in group_spans(texts.simplified)]
+        for start, end, kind in protected_in_attack(texts):
+            spans.append((Restriction.COUNT if kind is SpanKind.COUNT else Restriction.BY_DEFAULT, start, end))
+        for text, offset in zip(texts.texts, texts.starts.tolist(), strict=True) if own else ():
+            spans += [(Restriction.BY_USER, offset + start, offset + end) for start, end in own.spans(text)]
         self.levels = np.zeros(len(joined), np.uint8)
         for level, start, end in sorted(spans):
             self.levels[start:end] = level
         # One more place at each end, so that position p is at p + 1.
-        codes = np.frombuffer(f" {joined} ".encode("utf-32-le", "surrogatepass"), np.uint32)
-        self._is_letter_or_digit = _LETTER_OR_DIGIT.take(codes, mode="clip")
-        self._is_unit = np.zeros(len(codes), bool)
-        self._is_unit[[unit.start() + 1 for unit in _units().finditer(joined)]] = True
+        self._is_letter_or_digit = _LETTER_OR_DIGIT.take(code_points(f" {joined} "), mode="clip")
 
     def keep_only_the_users(self) -> None:
         self.levels[self.levels < Restriction.BY_USER] = Restriction.NONE
@@ -68,12 +63,14 @@ class Restrictions:
         start, rows = proposals.start, proposals.rows
         end = start + rows["width"]
         strictest = np.maximum(self.levels[start], self.levels[end - 1])
-        for row in np.flatnonzero(rows["width"] > 2).tolist():
-            strictest[row] = self.levels[start[row] : end[row]].max()
+        wide = np.flatnonzero(rows["width"] > 2)
+        widths = end[wide] - start[wide]
+        np.maximum.at(strictest, wide.repeat(widths), self.levels[concatenated_ranges(start[wide], widths)])
         first, last = (_LETTER_OR_DIGIT.take(rows[side], mode="clip") for side in ("first", "last"))
         # It would join a number or a Latin word, or make an amount: 是个 as 4个.
         joins = (first & self._is_letter_or_digit[start]) | (last & self._is_letter_or_digit[end + 1])
-        joins |= _DIGIT.take(rows["last"], mode="clip") & self._is_unit[end + 1]
+        digits = np.flatnonzero(_DIGIT.take(rows["last"], mode="clip"))
+        joins[digits] |= np.array([bool(_units().match(self._joined, after)) for after in end[digits].tolist()], bool)
         usual = (strictest <= _BY_KIND[rows["kind"]]) & (~joins | (rows["kind"] == KIND_NUMBERS[CUSTOM]))
         allowed: NDArray[np.bool_] = np.where(named, strictest < Restriction.BY_USER, usual)
         return allowed

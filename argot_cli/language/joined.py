@@ -1,9 +1,13 @@
 """Several texts as one string and one list of words, since NumPy is slow on short ones."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
+
+from argot_cli.language.script import to_simplified
 
 TEXT_SEPARATOR = "\n\n"
 """Stands between the texts. It counts as a word."""
@@ -36,7 +40,20 @@ class JoinedTexts:
             self.words += words
             self.words.append(TEXT_SEPARATOR)
         del self.words[-1:]
-        self.word_lengths = lengths_of(self.words)
+        self.simplified = TEXT_SEPARATOR.join(map(to_simplified, self.texts))
+        numbers = defaultdict[str, int](count().__next__)
+        self.in_vocabulary = np.fromiter(map(numbers.__getitem__, self.words), np.intp, len(self.words))
+        """For each word, its place in `vocabulary`."""
+        self.vocabulary = list(numbers)
+        self.word_lengths = lengths_of(self.vocabulary)[self.in_vocabulary]
+        self.word_bounds = np.append(0, self.word_lengths.cumsum())
+        """Where each word starts, and where the last one ends."""
+        self.word_at = np.arange(len(self.words)).repeat(self.word_lengths)
+        """For each offset, the number of its word."""
+
+    def words_that(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
+        """For each word, whether it passes. A word that recurs is tested once."""
+        return np.fromiter(map(bool, map(test, self.vocabulary)), bool, len(self.vocabulary))[self.in_vocabulary]
 
     def text_at(self, offsets: Indexes) -> Indexes:
         """The number of the text that holds each offset."""

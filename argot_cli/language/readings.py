@@ -31,7 +31,8 @@ def _phrase_openings() -> frozenset[str]:
     return frozenset(phrase[:2] for phrase in read_table("phrase_readings"))
 
 
-def readings_of(word: str) -> list[str]:
+@memoized
+def readings_of(word: str) -> tuple[str, ...]:
     """One reading for each character as this word is said, or "" where there is none."""
     word = to_simplified(word)
     readings, openings, done = list(map(_reading_alone, word)), _phrase_openings(), 0
@@ -40,7 +41,7 @@ def readings_of(word: str) -> list[str]:
             phrase = _opening_phrase(word[start : start + LONGEST_PHRASE])
             done = start + len(phrase)
             readings[start:done] = phrase
-    return readings
+    return tuple(readings)
 
 
 @memoized

@@ -4,7 +4,7 @@ An edit belongs to a piece of the text: a character, a word, or the pair of char
 suggestions are made once, and kept in a table. Each is checked only when it is first needed.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import accumulate
 from typing import Any
@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from argot_cli.language.characters import NEGATORS, NUMERALS
-from argot_cli.language.joined import TEXT_SEPARATOR, Indexes, JoinedTexts, concatenated_ranges, lengths_of
-from argot_cli.language.meaning.polyphones import readings_in
+from argot_cli.language.joined import TEXT_SEPARATOR, Indexes, JoinedTexts, concatenated_ranges
+from argot_cli.language.meaning.polyphones import depend_on_sentence, readings_in
 from argot_cli.language.readings import readings_of
 from argot_cli.language.script import is_traditional
 from argot_cli.memo import memoized
-from argot_cli.transformations.base import Transformation
+from argot_cli.transformations.base import Transformation, WithReadings
 from argot_cli.transformations.connotations import adds_connotation, has_connotation
 from argot_cli.transformations.kinds import ALL_KINDS, CUSTOM
 from argot_cli.transformations.proposals import KIND_NUMBERS, PACKED_CHARACTERS, ROW, EditType, Proposals
@@ -34,7 +34,8 @@ _KIND_NAMES = np.array(ALL_KINDS, object)
 _MOST_SUGGESTIONS = 750_000
 """In one table. Each takes about 140 bytes."""
 _UNCHECKED, _ALLOWED, _FORBIDDEN = range(3)
-_usual_readings = memoized(lambda word: tuple(readings_of(word)))
+_NO_PAIR: Piece = ("", (), False)
+"""Where two words meet, and one has no reading. It has the first position of a table, and no suggestion."""
 
 
 class Scope(Enum):
@@ -71,18 +72,14 @@ class Pieces:
 
     def __init__(self, texts: JoinedTexts, table: _SuggestionTable) -> None:
         self._texts, self._table = texts, table
-        self._readings = list(map(_usual_readings, texts.words))
-        word_counts = lengths_of(texts.words_by_text) + 1
-        for first, words in zip(accumulate(word_counts.tolist(), initial=0), texts.words_by_text, strict=False):
-            for number, said in readings_in(words).items():
-                self._readings[first + number] = said
-        self._traditional = np.array(list(map(is_traditional, texts.texts))).repeat(texts.lengths + len(TEXT_SEPARATOR))
-        self._word_at = np.arange(len(texts.words)).repeat(texts.word_lengths)
-        self._word_starts = texts.word_lengths.cumsum() - texts.word_lengths
+        traditional = np.array(list(map(is_traditional, texts.texts)), bool)
+        self._traditional = traditional.repeat(texts.lengths + len(TEXT_SEPARATOR))
+        # A form is a word with its readings. Those that depend on the sentence are found when they are first needed.
+        self._forms = list(zip(texts.vocabulary, map(readings_of, texts.vocabulary), strict=True))
+        self._form_of_word, self._unread = texts.in_vocabulary.copy(), depend_on_sentence(texts)
 
     def ends_word(self, at: Indexes) -> NDArray[np.bool_]:
-        word = self._word_at[at]
-        ends: NDArray[np.bool_] = at + 1 == self._word_starts[word] + self._texts.word_lengths[word]
+        ends: NDArray[np.bool_] = at + 1 == self._texts.word_bounds[self._texts.word_at[at] + 1]
         return ends
 
     def all_proposals(self) -> Proposals:
@@ -106,29 +103,50 @@ class Pieces:
 
     def _suggestions(self, scope: Scope, at: Indexes) -> tuple[Indexes, Indexes]:
         """Of those that start at each position: the number of the first, and how many there are."""
-        joined, words, said = self._texts.joined, self._texts.words, self._readings
-        word = self._word_at[at]
-        offset = at - self._word_starts[word]
-        has_piece = np.ones(len(at), bool)
-        if scope is Scope.WORD:
-            has_piece = self._texts.word_lengths[word] <= LONGEST_EDITED_WORD
-        elif scope is Scope.PAIR:
-            has_piece = self.ends_word(at) & (at + 1 < len(joined))
-            has_piece[has_piece] = [bool(said[each][-1] and said[each + 1][0]) for each in word[has_piece].tolist()]
-        at, word, offset = at[has_piece], word[has_piece], offset[has_piece]
-        places = zip(word.tolist(), offset.tolist(), self._traditional[at].tolist(), strict=True)
+        texts, forms = self._texts, self._forms
+        first, count = found = np.zeros((2, len(at)), np.intp)
+        if scope is Scope.PAIR:
+            (some,) = (self.ends_word(at) & (at + 1 < len(texts.joined))).nonzero()
+        else:
+            (some,) = (
+                (texts.word_lengths[texts.word_at[at]] <= LONGEST_EDITED_WORD) | (scope is not Scope.WORD)
+            ).nonzero()
+        word, script = texts.word_at[at[some]], self._traditional[at[some]]
+        offset = at[some] - texts.word_bounds[word]
         pieces: list[Piece]
         if scope is Scope.WORD:
-            pieces = [(words[n], said[n], script) for n, _, script in places]
-        elif scope is Scope.PAIR:
-            pieces = [
-                (words[n][-1] + words[n + 1][0], (said[n][-1], said[n + 1][0]), script) for n, _, script in places
-            ]
+            distinct, which = _distinct(self._form_of(word), script)
+            pieces = [(*forms[form], traditional) for form, traditional in distinct]
+        elif scope is Scope.CHARACTER:
+            distinct, which = _distinct(self._form_of(word), offset, script)
+            pieces = [(forms[n][0][place], (forms[n][1][place],), traditional) for n, place, traditional in distinct]
         else:
-            pieces = [(words[n][place], (said[n][place],), script) for n, place, script in places]
-        first, count = np.zeros((2, len(has_piece)), np.intp)
-        first[has_piece], count[has_piece] = self._table.find(scope, pieces, offset * (scope is Scope.WORD))
+            distinct, which = _distinct(self._form_of(word), self._form_of(word + 1), script)
+            pieces = [_pair(forms[left], forms[right], traditional) for left, right, traditional in distinct]
+        found[:, some] = self._table.at(self._table.find(scope, pieces)[which] + offset * (scope is Scope.WORD))
         return first, count
+
+    def _form_of(self, words: Indexes) -> Indexes:
+        unread = np.unique(words[self._unread[words]])
+        self._unread[unread] = False
+        for number, said in zip(unread.tolist(), readings_in(self._texts, unread), strict=True):
+            word, usual = self._forms[self._form_of_word.item(number)]
+            if said != usual:
+                self._form_of_word[number] = len(self._forms)
+                self._forms.append((word, said))
+        return self._form_of_word[words]
+
+
+def _pair(left: WithReadings, right: WithReadings, traditional: bool) -> Piece:
+    said = left[1][-1], right[1][0]
+    return (left[0][-1] + right[0][0], said, traditional) if all(said) else _NO_PAIR
+
+
+def _distinct(*columns: NDArray[Any]) -> tuple[Iterator[tuple[Any, ...]], Indexes]:
+    """The different rows of some columns of small numbers, and which of them each row is."""
+    keys = np.ravel_multi_index(columns, [int(column.max(initial=0)) + 1 for column in columns])
+    _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+    return zip(*(column[firsts].tolist() for column in columns), strict=True), which
 
 
 class _SuggestionTable:
@@ -140,21 +158,25 @@ class _SuggestionTable:
             Scope.CHARACTER: suggester.for_characters,
             Scope.PAIR: suggester.for_pairs,
         }
-        self._starts: dict[Scope, dict[Piece, int]] = {scope: {} for scope in Scope}
-        self.size = self._length = 0
-        self._firsts = np.zeros(1, np.intp)
+        self._starts: dict[Scope, dict[Piece, int]] = {scope: {_NO_PAIR: 0} for scope in Scope}
+        self.size, self._length = 0, 1
+        self._firsts = np.zeros(2, np.intp)
         """For each position in that text, and for its end, the number of the first suggestion there or later."""
         self._rows, self._to, self._verdicts = np.empty(0, ROW), np.empty(0, object), np.empty(0, np.uint8)
 
-    def find(self, scope: Scope, pieces: Sequence[Piece], offsets: Indexes) -> tuple[Indexes, Indexes]:
-        """Of the suggestions that start at an offset in each piece: the number of the first, and how many there are."""
+    def find(self, scope: Scope, pieces: Sequence[Piece]) -> Indexes:
+        """Where each starts in that text. New ones are added."""
         known = self._starts[scope]
         starts = np.array([known.get(piece, NOTHING) for piece in pieces], np.intp)
         if new := [pieces[row] for row in np.flatnonzero(starts == NOTHING).tolist()]:
             self._add(scope, list(dict.fromkeys(new)))
             starts[starts == NOTHING] = list(map(known.__getitem__, new))
-        first = self._firsts[starts + offsets]
-        return first, self._firsts[starts + offsets + 1] - first
+        return starts
+
+    def at(self, positions: Indexes) -> tuple[Indexes, Indexes]:
+        """Of the suggestions that start at each: the number of the first, and how many there are."""
+        first = self._firsts[positions]
+        return first, self._firsts[positions + 1] - first
 
     def allows(self, numbers: Indexes, at: Indexes, text: str) -> NDArray[np.bool_]:
         """Whether the rules allow each suggestion. It stands at a position of the text, which shows its original."""

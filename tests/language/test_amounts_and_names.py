@@ -7,10 +7,13 @@ from hypothesis import strategies as st
 
 from argot_cli.constraints.amounts import amounts
 from argot_cli.constraints.protection import SpanKind, protected_in_attack
+from argot_cli.language.joined import JoinedTexts
 
 
 def protected(text, *kinds):
-    return [text[start:end] for start, end, kind in protected_in_attack(rjieba.cut(text)) if kind in kinds]
+    return [
+        text[start:end] for start, end, kind in protected_in_attack(JoinedTexts([rjieba.cut(text)])) if kind in kinds
+    ]
 
 
 @pytest.mark.parametrize(
@@ -36,7 +39,7 @@ def protected(text, *kinds):
     ],
 )
 def test_an_amount_is_a_number_and_its_unit(text, parts):
-    found = [(text[start:unit], text[unit:end]) for start, unit, end in amounts(rjieba.cut(text))]
+    found = [(text[start:unit], text[unit:end]) for start, unit, end in amounts(JoinedTexts([rjieba.cut(text)]))]
     assert [part for amount in found for part in amount if part] == parts
     assert protected(text, SpanKind.AMOUNT, SpanKind.COUNT) == list(map("".join, found))
 
@@ -91,7 +94,7 @@ def test_latin_text_and_addresses_are_literal():
 @given(st.text("一两三十万半几第周点分之个月多块壹王李小伟先生3a，", max_size=12), st.sets(st.integers(1, 11)))
 def test_spans_lie_in_the_text_however_it_is_cut(text, cuts):
     words = [text[start:end] for start, end in pairwise([0, *sorted(cuts), len(text)]) if text[start:end]]
-    spans = list(protected_in_attack(words))
+    spans = list(protected_in_attack(JoinedTexts([words])))
     assert all(0 <= start < end <= len(text) for start, end, _ in spans)
     numbers = {place for start, end, kind in spans if kind is SpanKind.AMOUNT for place in range(start, end)}
     assert {place for place, character in enumerate(text) if character == "3"} <= numbers

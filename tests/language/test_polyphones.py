@@ -1,15 +1,16 @@
+import numpy as np
 import pytest
 import rjieba
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from argot_cli.language.meaning.polyphones import RULES, readings_in
+from argot_cli.language.joined import JoinedTexts
+from argot_cli.language.meaning.polyphones import RULES, depend_on_sentence, readings_in
 from argot_cli.language.readings import readings_of
 
 
 def said(words):
-    found = readings_in(words)
-    return [reading for number, word in enumerate(words) for reading in found.get(number) or readings_of(word)]
+    return [reading for readings in readings_in(JoinedTexts([words]), np.arange(len(words))) for reading in readings]
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,9 @@ def test_a_reading_follows_the_sentence(marked, reading):
 
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.lists(st.text("".join(RULES) + "曾区我很姓先生3，a", min_size=1, max_size=3), max_size=6))
-def test_only_readings_that_differ_are_given(words):
-    for number, readings in readings_in(words).items():
-        assert len(readings) == len(words[number])
-        assert list(readings) != readings_of(words[number])
+def test_only_marked_words_depend_on_the_sentence_and_none_on_the_texts_around(words):
+    alone = list(readings_in(JoinedTexts([words]), np.arange(len(words))))
+    for word, readings, depends in zip(words, alone, depend_on_sentence(JoinedTexts([words])), strict=True):
+        assert len(readings) == len(word)
+        assert depends or readings == readings_of(word)
+    assert list(readings_in(JoinedTexts([["很", "姓"], words, ["了", "钱"]]), np.arange(len(words)) + 3)) == alone

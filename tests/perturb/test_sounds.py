@@ -23,7 +23,7 @@ from tests.perturb.support import candidates_for, disguises
     ],
 )
 def test_readings_follow_the_word(word, said):
-    assert readings_of(word) == said.split(" ")
+    assert readings_of(word) == tuple(said.split(" "))
 
 
 @pytest.mark.parametrize(

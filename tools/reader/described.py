@@ -9,6 +9,7 @@ from argot_cli.constraints.perturber import SegmentedText
 from argot_cli.constraints.readability.features import FEATURES, EditFeatureExtractor
 from argot_cli.constraints.spec import PerturbSpec
 from argot_cli.language.edits import Edit
+from argot_cli.language.joined import JoinedTexts
 from argot_cli.language.ngrams import load_ngrams
 from argot_cli.language.segmentation import load_segmenter
 from argot_cli.transformations.kinds import CLASSES
@@ -34,7 +35,7 @@ class Describer:
     def __call__(self, text: str) -> Described:
         words = self._segmenter(text)
         start, rows, to, _ = self._perturber.proposals([SegmentedText(words)])
-        found = EditFeatureExtractor(load_ngrams(), words, np.array(list(map(len, words)))).of(rows, start)
+        found = EditFeatureExtractor(load_ngrams(), JoinedTexts([words])).of(rows, start)
         features = np.vstack((found.by_context[:, 0], found.fixed, np.eye(len(CLASSES))[rows["kind"]].T)).T
         edits = enumerate(zip(start.tolist(), (start + rows["width"]).tolist(), to, strict=True))
         allowed = {edit: row for row, edit in edits if not found.ruled_out[row]}

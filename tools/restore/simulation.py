@@ -11,6 +11,7 @@ from itertools import accumulate, compress
 import numpy as np
 
 from argot_cli.language.characters import CHINESE
+from argot_cli.language.joined import JoinedTexts
 from argot_cli.language.lexicon import is_known_pair
 from argot_cli.language.meaning.names import name_spans
 from argot_cli.language.meaning.word_classes import word_class
@@ -293,7 +294,7 @@ class Simulator:
     def with_oddities(self, text: str) -> str:
         """With what is meant as written, though no dictionary has it: a name, a brand, an English word or an emoji."""
         words = self._cut(text)
-        if names := list(name_spans(words)):
+        if names := list(name_spans(JoinedTexts([words]))):
             start, end = self.chance.choice(names)
             return text[:start] + self.name() + text[end:]
         nouns = [at for at, word in enumerate(words) if word_class(word) in ("n", "a")]

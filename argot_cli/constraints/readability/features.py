@@ -1,6 +1,5 @@
 """The features by which the n-gram reader judges an edit. All log-probabilities are in nats."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from argot_cli.constraints.readability.other_words import WordFrames
 from argot_cli.language.characters import NEGATORS
+from argot_cli.language.joined import JoinedTexts
 from argot_cli.language.meaning.function_words import is_function_word
 from argot_cli.language.ngrams import BREAK, LONGEST_WORD, REACH, TOUCHING, UNKNOWN, Ids, Ngrams, Scores, load_ngrams
 from argot_cli.language.tables import read_table
@@ -81,15 +81,15 @@ def _log_input_places() -> Scores:
 class EditFeatureExtractor:
     """For the edits of one text."""
 
-    def __init__(self, ngrams: Ngrams, words: Sequence[str], word_lengths: Ids) -> None:
+    def __init__(self, ngrams: Ngrams, texts: JoinedTexts) -> None:
         self._ngrams = ngrams
-        self._ids = ids = ngrams.encode("".join(words))
+        self._ids = ids = ngrams.encode(texts.joined)
         self._contexts = ngrams.contexts(ids)
         self._padded = np.concatenate(([BREAK] * REACH, ids, [BREAK] * (REACH + LONGEST_WORD)))
-        self._frames = WordFrames(ngrams, ids, word_lengths)
+        self._frames = WordFrames(ngrams, ids, texts.word_lengths)
         self._fit = self._fits(np.arange(len(ids)), ids)
         negators = np.isin(ids, ngrams.encode("".join(NEGATORS)), kind="table")
-        function_words = np.fromiter(map(is_function_word, words), bool, len(words)).repeat(word_lengths)
+        function_words = texts.words_that(is_function_word)[texts.word_at]
         commonness = np.maximum(ngrams.log_frequency[ids] - _USUAL_FREQUENCY, 0)
         predictable = self._fit.clip(*_FIT_RANGE)
         self._alone = (self._padded[REACH - 1 :][: len(ids)] == BREAK) & (

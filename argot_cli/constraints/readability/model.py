@@ -1,11 +1,11 @@
 """The interface of a reader model. The rest of Argot knows nothing else about how an edit is judged."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from argot_cli.language.joined import JoinedTexts
 from argot_cli.transformations.proposals import Proposals
 
 
@@ -31,5 +31,5 @@ class Context(Protocol):
 
 
 class ReaderModel(Protocol):
-    def read(self, words: Sequence[str], word_lengths: NDArray[np.intp]) -> Context:
-        """The words may be those of `JoinedTexts`. One text must not affect the edits of another."""
+    def read(self, texts: JoinedTexts) -> Context:
+        """One text must not affect the edits of another."""

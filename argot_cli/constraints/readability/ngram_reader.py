@@ -9,7 +9,7 @@ With x for the features (`features.py`), and b for a constant of the edit's kind
 tools/reader fits the weights.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from argot_cli.constraints.readability.features import BY_CONTEXT, FEATURES, EditFeatureExtractor
 from argot_cli.constraints.readability.fitted import load_fitted
 from argot_cli.constraints.readability.model import Judgements
+from argot_cli.language.joined import JoinedTexts
 from argot_cli.language.ngrams import Ids, Ngrams, Scores, load_ngrams
 from argot_cli.transformations.kinds import ALL_KINDS, CLASSES, CUSTOM, LEARNED
 from argot_cli.transformations.proposals import Proposals
@@ -47,8 +48,8 @@ class NgramReader:
         features = [[fitted[output][name] for name in FEATURES] for output in OUTPUTS]
         self._weights = ReaderWeights(np.array(features, np.float32), np.array(kinds, np.float32))
 
-    def read(self, words: Sequence[str], word_lengths: Ids) -> NgramContext:
-        return NgramContext(EditFeatureExtractor(self._ngrams or load_ngrams(), words, word_lengths), self._weights)
+    def read(self, texts: JoinedTexts) -> NgramContext:
+        return NgramContext(EditFeatureExtractor(self._ngrams or load_ngrams(), texts), self._weights)
 
 
 def _constants_of_kinds(fitted: Mapping[str, float], output: str) -> list[float]:

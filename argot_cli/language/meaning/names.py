@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache
-from itertools import compress, count
 
 from argot_cli.language.characters import NUMERALS
+from argot_cli.language.joined import JoinedTexts
 from argot_cli.language.meaning.function_words import is_function_word
 from argot_cli.language.meaning.word_classes import word_class
 from argot_cli.language.meaning.word_table import look_up
@@ -46,19 +46,18 @@ class Listed(IntEnum):
     NAME = 1
 
 
-def name_spans(words: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The spans of people's names, such as 张伟, 王先生, 小李 and 特朗普, in a text that is given as its words.
+def name_spans(texts: JoinedTexts) -> Iterator[tuple[int, int]]:
+    """The spans of people's names, such as 张伟, 王先生, 小李 and 特朗普.
 
     Both scripts are recognised. A title is not part of the span.
     """
-    start = counted = done = 0
-    for number in compress(count(), map(_may_mark_a_name, words)):
-        start, counted = start + len("".join(words[counted:number])), number
+    words, done, (marks,) = texts.words, 0, texts.words_that(_may_mark_a_name).nonzero()
+    for number, start in zip(marks.tolist(), texts.word_bounds[marks].tolist(), strict=True):
         if start >= done and (length := _longest_name_length(words[number : number + LONGEST_NAME])):
             yield start, (done := start + length)
         elif start > done and _is_title(words[number]) and _ends_with_surname(words[number - 1]):
             yield start - 1, start
-    for introduced in _INTRODUCED.finditer("".join(words)):
+    for introduced in _INTRODUCED.finditer(texts.joined):
         if to_simplified(introduced[1]) in _odds("surnames"):
             yield introduced.span(1)
 
@@ -81,7 +80,10 @@ def is_name_like(word: str, cuts: int = 0) -> bool:
 
 def titled_surname(word: str) -> str:
     """The surname in a word like 王先生, or ""."""
-    return next((word[:cut] for cut in (1, 2) if word[:cut] in _odds("surnames") and _TITLE.fullmatch(word, cut)), "")
+    for cut in (1, 2):
+        if word[:cut] in _odds("surnames") and _TITLE.fullmatch(word, cut):
+            return word[:cut]
+    return ""
 
 
 def opens_with_title(text: str, start: int) -> bool:
@@ -100,6 +102,7 @@ def _may_mark_a_name(word: str) -> bool:
     return opens or _is_title(word) or bool(_exact_name_length((word,)))
 
 
+@memoized
 def _is_title(word: str) -> bool:
     return len(word) > 1 and bool(_TITLE.fullmatch(to_simplified(word)))
 

@@ -4,11 +4,13 @@ A decision list on its neighbours and their parts of speech. Readings have no to
 """
 
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate
 
+import numpy as np
+from numpy.typing import NDArray
+
+from argot_cli.language.joined import Indexes, JoinedTexts
 from argot_cli.language.meaning.names import is_name_like, opens_with_title
 from argot_cli.language.meaning.word_classes import word_class
 from argot_cli.language.readings import LONGEST_PHRASE, readings_of
@@ -60,32 +62,33 @@ The class of punctuation, and of the text's edge, is `-`.
 _TEXT_AFTER = 4
 
 
-def readings_in(words: Sequence[str]) -> dict[int, tuple[str, ...]]:
-    """The readings that the sentence gives to its words, by word index, where they differ from `readings_of`."""
-    text = to_simplified("".join(words))
-    bounds = [0, *accumulate(map(len, words))]
-    found: dict[int, tuple[str, ...]] = {}
-    for match in _polyphones().finditer(text):
-        number = bisect_right(bounds, match.start()) - 1
-        if reading := _reading(text, bounds, number, match.start()):
-            said = found.get(number) or tuple(readings_of(words[number]))
-            offset = match.start() - bounds[number]
-            if said[offset] != reading:
-                found[number] = (*said[:offset], reading, *said[offset + 1 :])
-    return found
+def depend_on_sentence(texts: JoinedTexts) -> NDArray[np.bool_]:
+    """For each word, whether `readings_in` may differ from `readings_of`."""
+    return texts.words_that(_open_places)
 
 
-def _reading(text: str, bounds: list[int], number: int, place: int) -> str | None:
-    start, end = bounds[number], bounds[number + 1]
-    if end - start > 1 and _is_settled((text[start:end], place - start)):
-        return None
-    character = text[place]
+def readings_in(texts: JoinedTexts, numbers: Indexes) -> Iterator[tuple[str, ...]]:
+    """How the words with these numbers are said in their sentences."""
+    owners = texts.text_at(texts.word_bounds[numbers])
+    starts, bounds = texts.starts[owners], texts.word_bounds.data
+    for number, *edges in zip(
+        numbers.tolist(), starts.tolist(), (starts + texts.lengths[owners]).tolist(), strict=True
+    ):
+        said = readings_of(texts.words[number])
+        for offset in _open_places(texts.words[number]):
+            if reading := _reading(texts.simplified, bounds, number, bounds[number] + offset, *edges):
+                said = (*said[:offset], reading, *said[offset + 1 :])
+        yield said
+
+
+def _reading(text: str, bounds: Sequence[int], number: int, place: int, text_start: int, text_end: int) -> str | None:
+    start, end, character = bounds[number], bounds[number + 1], text[place]
     if character not in RULES:
         return read_table("surname_readings")[character] if _is_surname(text, bounds, number, place) else None
-    before = text[start if place > start else bounds[max(number - 1, 0)] : place]
-    after = text[place + 1 : end if place + 1 < end else bounds[min(number + 2, len(bounds) - 1)]]
-    context = f"{_class_before(before)}:{before}_{_class_after(after)}:"
-    context += text[place + 1 : place + 1 + _TEXT_AFTER].ljust(_TEXT_AFTER)
+    before = text[start if place > start or place == text_start else bounds[number - 1] : place]
+    after = text[place + 1 : end if place + 1 < end or end == text_end else bounds[number + 2]]
+    ahead = text[place + 1 : min(place + 1 + _TEXT_AFTER, text_end)]
+    context = f"{_class_before(before)}:{before}_{_class_after(after)}:{ahead.ljust(_TEXT_AFTER)}"
     for reading, pattern in _rules(character):
         if pattern.search(context):
             return reading
@@ -93,9 +96,13 @@ def _reading(text: str, bounds: list[int], number: int, place: int) -> str | Non
 
 
 @memoized
-def _is_settled(word_and_place: tuple[str, int]) -> bool:
-    """Whether the character at this place is part of a listed word of two or more characters."""
-    word, place = word_and_place
+def _open_places(word: str) -> tuple[int, ...]:
+    """Those of its polyphones that are not part of a listed word."""
+    word = to_simplified(word)
+    return tuple(found.start() for found in _polyphones().finditer(word) if not _is_settled(word, found.start()))
+
+
+def _is_settled(word: str, place: int) -> bool:
     return any(
         word_class(word[first : last + 1])
         for first in range(max(0, place - LONGEST_PHRASE + 1), place + 1)
@@ -103,7 +110,7 @@ def _is_settled(word_and_place: tuple[str, int]) -> bool:
     )
 
 
-def _is_surname(text: str, bounds: list[int], number: int, place: int) -> bool:
+def _is_surname(text: str, bounds: Sequence[int], number: int, place: int) -> bool:
     if text[place - 1 : place] == "姓" or opens_with_title(text, place + 1):
         return True
     ends = enumerate(bounds[number + 1 : number + 3])

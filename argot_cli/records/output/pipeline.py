@@ -23,7 +23,7 @@ from argot_cli.records.specs import InputSpec
 Transform = Callable[[Iterator[Entry]], Iterable[Entry]]
 
 _FLUSH_SECONDS = 0.1
-_CHUNK_CHARACTERS = 16_000
+_CHUNK_CHARACTERS = 48_000
 _CHUNK_ENTRIES = 1000
 _MIN_BYTES_FOR_JOBS = 500_000
 _MAX_DEFAULT_JOBS = 4
