@@ -26,6 +26,7 @@ _SHORTEST_BARE_CLAUSE = 3
 """In characters, straight after a host and with no space to end it: www.a.cn/加微信."""
 _LONGEST_WORD = 4
 
+_IN_EVERY_ADDRESS = re.compile(r"[./\\@＠]")
 _URL_START = re.compile(r"(?i:https?://|ftp://|www\.)[!-~]+")
 _URL_PART = rf"(?<=[/=#?&+_-])([{_HAN}]+)([!-~]*)"
 _URL_GOES_ON = re.compile(r"[/=&]|[?#._+-][0-9A-Za-z]|\?\w{1,15}=")
@@ -57,6 +58,8 @@ _SPACES = (" ", "\t", "\xa0", "\u2005", "\u3000")
 
 def address_spans(text: str) -> Iterator[tuple[int, int]]:
     """The spans of URLs, bare domains, file names, paths, e-mail addresses and @names. They may overlap."""
+    if not _IN_EVERY_ADDRESS.search(text):
+        return
     end = 0
     while url := _URL_START.search(text, end):
         end = _url_end(text, *url.span())

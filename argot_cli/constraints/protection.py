@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -46,8 +45,10 @@ class ProtectedSpan(NamedTuple):
 def protected_in_attack(texts: JoinedTexts) -> Iterator[ProtectedSpan]:
     """What an attack leaves alone by default. The spans may overlap."""
     text = texts.joined
-    for start, end in chain(map(re.Match.span, _LETTERS.finditer(text)), address_spans(text)):
-        yield ProtectedSpan(start, end, SpanKind.LITERAL)
+    yield from (ProtectedSpan(*letters.span(), SpanKind.LITERAL) for letters in _LETTERS.finditer(text))
+    for offset, each in zip(texts.starts.tolist(), texts.texts, strict=True):
+        for start, end in address_spans(each):
+            yield ProtectedSpan(offset + start, offset + end, SpanKind.LITERAL)
     for start, unit_start, end in amounts(texts):
         counts = text[start:unit_start] == "一" and end == unit_start + 1 and text[unit_start] not in _MEASURES
         yield ProtectedSpan(start, end, SpanKind.COUNT if counts else SpanKind.AMOUNT)

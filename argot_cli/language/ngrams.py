@@ -81,7 +81,10 @@ class Alphabet:
 
     def encode(self, text: str) -> Ids:
         """One id a character. A traditional character has the id of its simplified form."""
-        return self._ids.take(code_points(text), mode="clip").astype(np.intp)
+        return self.encode_code_points(code_points(text))
+
+    def encode_code_points(self, codes: NDArray[np.uint32]) -> Ids:
+        return self._ids.take(codes, mode="clip").astype(np.intp)
 
     def ids_of(self, word: str) -> list[int]:
         """Like `encode`, and quicker for a few characters."""
@@ -91,6 +94,10 @@ class Alphabet:
     def word_key(self, word: str) -> Keys:
         key: Keys = self.word_codes[range(len(word)), self.ids_of(word)].sum(dtype=np.uint64, keepdims=True)
         return key
+
+    def word_keys(self, ids: Ids, starts: Ids, lengths: Ids) -> Keys:
+        """Of each word `ids[start : start + length]`."""
+        return _span_keys(self.word_codes, ids, starts, lengths)
 
     def gram_keys(self, ids: Ids) -> list[Keys]:
         """For each length from 2 to ORDER, the keys of the n-grams that start at each position of the last axis."""
@@ -148,7 +155,7 @@ class Ngrams:
 
         A word has from 2 to LONGEST_WORD characters.
         """
-        return self.weights(_span_keys(self.alphabet.word_codes, ids, starts, lengths))
+        return self.weights(self.alphabet.word_keys(ids, starts, lengths))
 
     def bigram_weights(self, first: Ids, second: Ids) -> Scores:
         codes = self.alphabet.gram_codes

@@ -102,11 +102,13 @@ class Suggester:
         """The columns of `_Answers`, and the rivals."""
         if frequency_rank(character) is None:
             return ()
-        (reading,), barred = readings, read_table("interchangeable").get(to_simplified(character), "")
+        (reading,), simplified = readings, to_simplified(character)
+        barred = read_table("interchangeable").get(simplified, "")
         barred += to_traditional(barred) if traditional else ""
         found: dict[str, tuple[int, str, str, float, int, str]] = {}
         for number, kind in self._character_kinds.items():
-            asked, rivals = _asked(character, kind), "" if kind.channel is Channel.LITERAL else None
+            asked = character if kind.channel in _ASKED_AS_WRITTEN else simplified
+            rivals = "" if kind.channel is Channel.LITERAL else None
             for to, likeness in _in_script(kind.for_character(asked, reading), kind, traditional):
                 if to in found:
                     *_, alike, earlier, its_rivals = found[to]

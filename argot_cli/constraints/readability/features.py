@@ -82,7 +82,7 @@ class EditFeatureExtractor:
     """For the edits of one text."""
 
     def __init__(self, ngrams: Ngrams, texts: JoinedTexts) -> None:
-        self._ngrams = ngrams
+        self._ngrams, self._encode = ngrams, ngrams.alphabet.encode_code_points
         self._ids = ids = ngrams.encode(texts.joined)
         self._contexts = ngrams.contexts(ids)
         self._padded = np.concatenate(([BREAK] * REACH, ids, [BREAK] * (REACH + LONGEST_WORD)))
@@ -114,9 +114,9 @@ class EditFeatureExtractor:
         far_down[single] = _log_input_places().take(seen) * rows["by_sound"][single]
         # Only a word that the reader knows well pulls its characters back into order.
         ruled_out = (types == EditType.REORDER.value) & (in_word == 0)
-        for index, old, new in self._frames.other_words(places, seen, gain[0, single] > _BELIEVABLE):
-            makes_word[single[index]] = 1
-            ruled_out[single[index]] |= adds_connotation(old, new)
+        making, old_words, new_words = self._frames.other_words(places, seen, gain[0, single] > _BELIEVABLE)
+        makes_word[single[making]] = 1
+        ruled_out[single[making[np.fromiter(map(adds_connotation, old_words, new_words), bool, len(making))]]] = True
         # Only its sound leads back from another word, or from what hides a negator: 步行 and 布好, but not 下好.
         ruled_out[single] |= ~rows["by_sound"][single] & (makes_word[single] + negator[single] > 0)
         makes_word[types == EditType.HOMOPHONE.value] = 1
@@ -152,15 +152,19 @@ class EditFeatureExtractor:
 
     def _rival_leads(self, rows: NDArray[np.void], at: Ids) -> Scores:
         # Proposals of one kind for one position share their rivals, and follow each other.
-        rivals = np.ascontiguousarray(rows["rivals"])
+        (some,) = rows["rivals"][:, 0].nonzero()
+        at, rivals = at[some], rows["rivals"][some]
         halves = rivals.view(np.uint64)
         opens = np.ones(len(at), bool)
         opens[1:] = (at[1:] != at[:-1]) | (halves[1:, 0] != halves[:-1, 0]) | (halves[1:, 1] != halves[:-1, 1])
-        places, rivals = at[opens], rivals[opens].T
+        places, rivals = at[opens], rivals.compress(opens, axis=0).T
         fits = self._fits(np.tile(places, PACKED_CHARACTERS), self._encode(rivals).ravel())
         best = np.where(rivals, fits.reshape(len(_VIEWS), *rivals.shape), -np.inf).max(axis=1)
-        leads: Scores = (best - self._fit.take(places, axis=1) + 5).clip(0, 12).take(opens.cumsum() - 1, axis=1)
-        return leads
+        leads = np.zeros((len(_VIEWS), len(places) + 1), np.float32)
+        leads[:, 1:] = (best - self._fit.take(places, axis=1) + 5).clip(0, 12)
+        group = np.zeros(len(rows), np.intp)
+        group[some] = opens.cumsum()
+        return leads.take(group, axis=1)
 
     def _span_gain(self, rows: NDArray[np.void], at: Ids) -> Scores:
         width, length = rows["width"].astype(np.intp), rows["length"].astype(np.intp)
@@ -171,7 +175,3 @@ class EditFeatureExtractor:
         before, after = self._ngrams.log_probability(texts, np.array((width, length)) + 2 * REACH)
         gain: Scores = after - before
         return gain
-
-    def _encode(self, code_points: NDArray[np.uint32]) -> Ids:
-        ids = self._ngrams.encode(code_points.tobytes().decode("utf-32-le", "surrogatepass"))
-        return ids.reshape(code_points.shape)

@@ -29,7 +29,7 @@ _USERS_OWN = {"log_odds": 20.0, "effort": -20.0, "naturalness": 4.0}
 """The constants of the kind `custom`: the user knows what their people write and read."""
 _LEARNED_NATURALNESS = 6.5
 """For the kind `learned`. It is set by hand, about 2 above any other kind's: the user's own people have written it."""
-_JUDGED_AT_ONCE = 4096
+_JUDGED_AT_ONCE = 16_384
 """Proposals. The working arrays then stay in the processor's cache, however long the text."""
 
 

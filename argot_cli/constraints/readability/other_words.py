@@ -1,6 +1,6 @@
 """Finding the substitutes that would turn a word into another known word."""
 
-from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,8 @@ class WordFrames:
         self._lengths = np.full_like(self._starts, 2)
         self._lengths[0] = word_lengths.repeat(word_lengths)
         whole = (self._lengths[0] > 1) & (self._lengths[0] <= LONGEST_WORD)
-        counts = ngrams.word_log_counts(self._ids, self._starts[:2], self._lengths[:2].clip(2, LONGEST_WORD))
+        self._keys = ngrams.alphabet.word_keys(self._ids, self._starts, self._lengths.clip(2, LONGEST_WORD))
+        counts = ngrams.weights(self._keys[:2])
         self.in_known_word = whole & (counts[0] >= KNOWN_WORD)
         # The table mistakes a few absent keys for words, and the end of a text must read alike whatever follows it.
         pair = (counts[1] >= KNOWN_WORD) & (ids != BREAK) & (self._ids[1 : len(ids) + 1] != BREAK)
@@ -34,21 +35,28 @@ class WordFrames:
         pair &= (self._lengths[0] != 2) | (self._starts[0] != positions)
         self._open = np.array((whole, pair, np.concatenate(([False], pair))[:-1]))
 
-    def other_words(self, at: Ids, seen: Ids, with_rare: NDArray[np.bool_]) -> Iterator[tuple[int, str, str]]:
-        """For each character that would spell another word: its index, the old word and the new.
+    def other_words(self, at: Ids, seen: Ids, with_rare: NDArray[np.bool_]) -> tuple[Ids, list[str], list[str]]:
+        """The indexes of the characters that would spell other words, the old words and the new.
 
         Words that are too rare for the n-gram model are looked up only where `with_rare` says, since that is slow.
         """
         frame, which = self._open.take(at, axis=1).nonzero()
-        at, starts, lengths = at[which], self._starts[frame, at[which]], self._lengths[frame, at[which]]
-        old = self._ids.take(starts[:, None] + np.arange(LONGEST_WORD))
-        new = old.copy()
-        new[np.arange(len(new)), at - starts] = seen[which]
-        counts = self._ngrams.word_log_counts(new.ravel(), np.arange(len(new)) * LONGEST_WORD, lengths)
-        (known,) = ((counts >= KNOWN_WORD) | with_rare[which]).nonzero()
-        olds, news = self._ngrams.decode(old[known]), self._ngrams.decode(new[known])
-        found = zip(which[known].tolist(), lengths[known].tolist(), counts[known].tolist(), strict=True)
-        for place, (index, length, count) in enumerate(found):
-            word = slice(place * LONGEST_WORD, place * LONGEST_WORD + length)
-            if count >= KNOWN_WORD or is_headword(news[word]):
-                yield index, olds[word], news[word]
+        at, seen = at[which], seen[which]
+        cells, codes = frame * self._open.shape[1] + at, self._ngrams.alphabet.word_codes
+        offsets = at - self._starts.take(cells)
+        counts = self._ngrams.weights(self._keys.take(cells) - codes[offsets, self._ids[at]] + codes[offsets, seen])
+        (possible,) = ((counts >= KNOWN_WORD) | with_rare[which]).nonzero()
+        ids = self._ids.take(self._starts.take(cells[possible])[:, None] + np.arange(LONGEST_WORD))
+        lengths = self._lengths.take(cells[possible])
+        olds = self._spelled(ids, lengths)
+        ids[np.arange(len(ids)), offsets[possible]] = seen[possible]
+        news = self._spelled(ids, lengths)
+        known = [
+            sure or is_headword(new) for sure, new in zip((counts[possible] >= KNOWN_WORD).tolist(), news, strict=True)
+        ]
+        return which[possible][np.array(known, bool)], list(compress(olds, known)), list(compress(news, known))
+
+    def _spelled(self, ids: Ids, lengths: Ids) -> list[str]:
+        codes = self._ngrams.alphabet.characters.take(ids) * (np.arange(LONGEST_WORD) < lengths[:, None])
+        words: list[str] = codes.view(f"U{LONGEST_WORD}").ravel().tolist()
+        return words

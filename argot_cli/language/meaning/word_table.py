@@ -14,11 +14,15 @@ from argot_cli.language.tables import TABLES
 
 NUMBERS = 256
 _LOW_BITS = 52
+_EMPTY_DIGEST = blake2b(digest_size=7)
+"""A copy takes less time than a new one."""
 
 
 def word_hash(word: str) -> int:
     """The word's 56-bit hash, shifted left by one byte to leave room for its number."""
-    return int.from_bytes(blake2b(word.encode("utf-8", "surrogatepass"), digest_size=7).digest()) * NUMBERS
+    digest = _EMPTY_DIGEST.copy()
+    digest.update(word.encode("utf-8", "surrogatepass"))
+    return int.from_bytes(digest.digest()) * NUMBERS
 
 
 def look_up(table: str, word: str) -> int | None:

@@ -7,6 +7,7 @@ They can give 福*务.
 from collections.abc import Iterator, Sequence
 
 from argot_cli.language.lexicon import is_known_pair
+from argot_cli.memo import memoized
 from argot_cli.transformations.base import Channel, Substitute, Transformation
 from argot_cli.transformations.connotations import adds_connotation
 from argot_cli.transformations.layout.insert import STAR
@@ -29,9 +30,14 @@ class Mixed(Transformation):
 
 
 def _homophone(before: str, character: str, reading: str) -> Substitute | None:
-    """A homophone that neither makes a word with the character before the separator, nor reads as plain text."""
-    for found in exact_homophones(character, reading)[:CONSIDERED]:
-        believed = could_pass_for(character, found.to) or is_known_pair(before, found.to)
-        if not believed and not adds_connotation(character, found.to):
-            return found
-    return None
+    """A harmless homophone that makes no word with the character before the separator."""
+    return next((found for found in _harmless((character, reading)) if not is_known_pair(before, found.to)), None)
+
+
+@memoized
+def _harmless(said: tuple[str, str]) -> list[Substitute]:
+    """Of a character with its reading: the homophones that neither read as plain text nor add a connotation."""
+    character, likeliest = said[0], exact_homophones(*said)[:CONSIDERED]
+    return [
+        each for each in likeliest if not (could_pass_for(character, each.to) or adds_connotation(character, each.to))
+    ]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from argot_cli.language.script import to_simplified
 from argot_cli.language.tables import read_table
+from argot_cli.memo import memoized
 from argot_cli.transformations.base import Channel, Substitute, Transformation
 from argot_cli.transformations.sound.homophones import phonetic_part
 
@@ -26,6 +27,7 @@ class Traditional(Transformation):
             yield Substitute("".join(to for to, _ in forms), min(likeness for _, likeness in forms))
 
 
+@memoized
 def _form(character: str) -> Substitute:
     """The usual form, or else a rarer one that resembles the character: 註 for 注, but not 纔 for 才."""
     forms = read_table("to_traditional").get(character, character)
