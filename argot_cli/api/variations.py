@@ -16,7 +16,7 @@ from argot_cli.records.entry import Entry
 from argot_cli.search.settings import DEFAULT_RATE, MOST_VARIANTS
 from argot_cli.search.variants import VariantMaker
 
-_TEXTS_AT_ONCE = 256
+_TEXTS_AT_ONCE = 512
 
 
 @dataclass(frozen=True, slots=True)

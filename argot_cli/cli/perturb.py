@@ -128,7 +128,8 @@ def main(
             entry.fields.clear()
 
     if variants:
-        run_batch_filter(source, VariantMaker(perturber, segmenter, variants, rate or DEFAULT_RATE, seed).records, jobs)
+        maker = VariantMaker(perturber, segmenter, variants, rate or DEFAULT_RATE, seed)
+        run_batch_filter(source, maker.records, jobs, maker.batch_characters)
     else:
         run_batch_filter(source, list_candidates, jobs)
 

@@ -85,8 +85,7 @@ class Perturber:
         if not any(text.names_edits for text in texts):
             return proposals
         parts = []
-        for text, offset, length in zip(texts, joined.starts, joined.lengths, strict=True):
+        for text, offset, length in zip(texts, joined.starts.tolist(), joined.lengths.tolist(), strict=True):
             own = proposals.take(np.arange(*proposals.start.searchsorted((offset, offset + length))))
-            own = with_named_edits(text.words, own._replace(start=own.start - offset), text.named, text.named_spans)
-            parts.append(own._replace(start=own.start + offset))
+            parts.append(with_named_edits(text.words, own.moved(-offset), text.named, text.named_spans).moved(offset))
         return Proposals.join(parts).in_order()

@@ -37,19 +37,28 @@ _SPARE_EDITS = 1
 _CLOSE_ENOUGH = 0.8
 _CHARACTERS_AT_ONCE = 200_000
 """Of variants that wait to be written."""
+_FEWEST_COUNTED = 6
+"""While a text is varied, it takes as much memory as a few variants."""
+_FEWEST_CHARACTERS = 500
+"""Worth one pass of NumPy."""
+
+type _Try = tuple[bool, int, list[Edit]]
+"""Whether it is complete, how many characters it changes, and its edits."""
 
 
 class VariantMaker:
     def __init__(self, perturber: Perturber, segmenter: Segmenter, count: int, rate: float, seed: int) -> None:
         self._perturber, self._segmenter = perturber, segmenter
         self._count, self._rate, self._seed = count, rate, zlib.crc32(str(seed).encode())
+        self.batch_characters = _CHARACTERS_AT_ONCE // max(count, _FEWEST_COUNTED)
+        """Of originals, how many to take at once."""
 
     def records(self, entries: Sequence[Entry]) -> Iterator[Entry]:
         """`count` variants in place of each good entry."""
         first = characters = 0
         for last, entry in enumerate(entries, 1):
-            characters += (len(entry.text) + 1) * self._count
-            if characters >= _CHARACTERS_AT_ONCE or last == len(entries):
+            characters += len(entry.text) + 1
+            if characters >= self.batch_characters or last == len(entries):
                 yield from self._records(entries[first:last])
                 first, characters = last, 0
 
@@ -61,21 +70,25 @@ class VariantMaker:
 
     def vary(self, texts: Sequence[SegmentedText]) -> list[list[list[Edit]]]:
         """For each text, `count` lists of edits. They differ from each other, as far as the text allows."""
-        sampler = _Sampler(self._perturber, texts, self._seed)
+        # NumPy is slow on short texts, so each is repeated, and each copy makes one of the next variants.
+        characters = sum(len("".join(text.words)) + 1 for text in texts)
+        copies = min(max(_FEWEST_CHARACTERS // characters, 1), self._count)
+        sampler = _Sampler(self._perturber, [text for text in texts for _ in range(copies)], self._rate, self._seed)
         made: list[list[list[Edit]]] = [[] for _ in texts]
         earlier: list[set[tuple[Edit, ...]]] = [set() for _ in texts]
+        tries: dict[tuple[int, int, int], _Try] = {}
         for index in range(self._count):
-            budgets = sampler.budgets(self._rate, index)
-            enough = (budgets * _CLOSE_ENOUGH).tolist()
             best: list[tuple[bool, bool, int, list[Edit]]] = [(False, False, 0, [])] * len(texts)
-            waiting = np.flatnonzero(sampler.place_counts).tolist()
-            for attempt, draws in enumerate(_DRAWS_AN_EDIT):
-                if not waiting:
-                    break
-                drawn = sampler.draw(np.array(waiting), budgets[waiting], draws, index * len(_DRAWS_AN_EDIT) + attempt)
-                for number, cost, edits, full in sampler.passage.select(drawn, budgets, by_preference=True):
-                    complete = full or cost >= enough[number]
-                    best[number] = max(best[number], (tuple(edits) not in earlier[number], complete, cost, edits))
+            waiting = list(range(len(texts)))
+            for attempt in range(len(_DRAWS_AN_EDIT)):
+                missing = [number for number in waiting if (number, index, attempt) not in tries]
+                wanted = [(number * copies + copy, index + copy) for number in missing for copy in range(copies)]
+                for (place, its_index), made_try in zip(wanted, sampler.tries(wanted, attempt), strict=True):
+                    tries[place // copies, its_index, attempt] = made_try
+                for number in waiting:
+                    complete, cost, edits = tries.pop((number, index, attempt))
+                    if edits:
+                        best[number] = max(best[number], (tuple(edits) not in earlier[number], complete, cost, edits))
                 waiting = [number for number in waiting if not all(best[number][:2])]
             for variants, known, (*_, edits) in zip(made, earlier, best, strict=True):
                 variants.append(edits)
@@ -106,41 +119,62 @@ class VariantMaker:
 class _Sampler:
     """Draws proposals from several texts: first an unprotected Chinese character, then an edit that starts there."""
 
-    def __init__(self, perturber: Perturber, texts: Sequence[SegmentedText], seed: int) -> None:
-        self.passage = passage = perturber.passage(texts)
-        self._pieces = perturber.generator.pieces(passage)
+    def __init__(self, perturber: Perturber, texts: Sequence[SegmentedText], rate: float, seed: int) -> None:
+        self._passage = passage = perturber.passage(texts)
+        self._pieces, self._rate = perturber.generator.pieces(passage), rate
         names_edits = np.array([text.names_edits for text in texts])
         learned = perturber.generator.learned_proposals(passage).in_order()
         self._learned = learned.take(np.flatnonzero(~names_edits[passage.text_at(learned.start)]))
         self._has_own_edits = names_edits.copy()
         self._has_own_edits[passage.text_at(perturber.generator.span_proposals(passage).start)] = True
-        self._listed = self._list(perturber, texts) if self._has_own_edits.any() else Proposals.join([])
+        self._listed = Proposals.join(
+            [
+                perturber.proposals([texts[number]]).moved(passage.starts.item(number))
+                for number in np.flatnonzero(self._has_own_edits).tolist()
+            ]
+        )
         """All the proposals of the few texts that have edits of their own."""
         self._places = np.flatnonzero(
             chinese_mask(passage.joined) & (passage.restrictions.levels < Restriction.BY_DEFAULT)
         )
         self._first_place = self._places.searchsorted(passage.starts)
-        self.place_counts = np.diff(self._first_place, append=len(self._places))
+        self._place_counts = np.diff(self._first_place, append=len(self._places))
         checksums = [zlib.crc32(text.encode("utf-32-le", "surrogatepass")) for text in passage.texts]
         self._seeds = scramble(np.array(checksums, np.uint64) + np.uint64(seed << 32))
 
-    def budgets(self, rate: float, index: int) -> Indexes:
-        """How many characters each text's variant changes: the rate on average, and at least one."""
-        chance = (scramble(self._seeds - np.uint64(index + 1)) >> np.uint64(40)) / 2**24
-        budgets: Indexes = np.maximum((self.passage.lengths * rate + chance).astype(np.intp), 1)
+    def tries(self, wanted: Sequence[tuple[int, int]], attempt: int) -> list[_Try]:
+        """One try at each variant, which is given as the number of a text and its own index. No text is given twice."""
+        found: dict[int, _Try] = {}
+        if editable := [each for each in wanted if self._place_counts.item(each[0])]:
+            texts, indexes = np.array(editable).T
+            budgets = np.zeros(len(self._seeds), np.intp)
+            budgets[texts] = self._budgets(texts, indexes)
+            streams = (indexes * len(_DRAWS_AN_EDIT) + attempt) << 32
+            drawn = self._draw(texts, budgets[texts], _DRAWS_AN_EDIT[attempt], streams)
+            for text, cost, edits, full in self._passage.select(drawn, budgets, by_preference=True):
+                found[text] = full or cost >= budgets.item(text) * _CLOSE_ENOUGH, cost, edits
+        return [found.get(text, (False, 0, [])) for text, _ in wanted]
+
+    def _budgets(self, texts: Indexes, indexes: Indexes) -> Indexes:
+        """How many characters each variant changes: the rate on average, and at least one."""
+        chance = (scramble(self._seeds[texts] - (indexes + 1).astype(np.uint64)) >> np.uint64(40)) / 2**24
+        budgets: Indexes = np.maximum((self._passage.lengths[texts] * self._rate + chance).astype(np.intp), 1)
         return budgets
 
-    def draw(self, texts: Indexes, budgets: Indexes, draws: int, stream: int) -> Proposals:
-        """For each of these texts, about `draws` proposals for each edit of its budget. Each stream gives others."""
+    def _draw(self, texts: Indexes, budgets: Indexes, draws: int, streams: Indexes) -> Proposals:
+        """For each text, about `draws` proposals for each edit of its budget. Its stream numbers the first draw."""
         counts = (budgets + _SPARE_EDITS) * draws
         owner = texts.repeat(counts)
-        serial = concatenated_ranges(np.zeros_like(counts), counts)
-        bits = scramble(self._seeds[owner] + (serial + (stream << 32)).astype(np.uint64))
+        bits = scramble(self._seeds[owner] + concatenated_ranges(streams, counts).astype(np.uint64))
         where, which = (bits >> np.uint64(32)) / 2**32, bits.astype(np.uint32) / 2**32
-        at = self._places[self._first_place[owner] + (where * self.place_counts[owner]).astype(np.intp)]
+        at = self._places[self._first_place[owner] + (where * self._place_counts[owner]).astype(np.intp)]
         own = self._has_own_edits[owner]
-        usual, listed = self._draw_usual(at[~own], which[~own]), self._draw_listed(at[own], which[own])
-        return Proposals.join([usual, listed, self._draw_learned(texts, budgets, stream)])
+        drawn = [self._draw_usual(at[~own], which[~own])]
+        if self._listed.to:
+            drawn.append(self._draw_listed(at[own], which[own]))
+        if self._learned.to:
+            drawn.append(self._draw_learned(texts, budgets, streams))
+        return Proposals.join(drawn)
 
     def _draw_usual(self, at: Indexes, shares: NDArray[np.float64]) -> Proposals:
         # The low digits of one number decide where to look, and its high digits which suggestion to take.
@@ -157,19 +191,10 @@ class _Sampler:
         first, after = self._listed.start.searchsorted((at, at + 1))
         return self._listed.take((first + (shares * (after - first)).astype(np.intp))[after > first])
 
-    def _draw_learned(self, texts: Indexes, budgets: Indexes, stream: int) -> Proposals:
-        starts = self.passage.starts[texts]
-        first, after = self._learned.start.searchsorted((starts, starts + self.passage.lengths[texts]))
+    def _draw_learned(self, texts: Indexes, budgets: Indexes, streams: Indexes) -> Proposals:
+        starts = self._passage.starts[texts]
+        first, after = self._learned.start.searchsorted((starts, starts + self._passage.lengths[texts]))
         counts = after - first
-        rows = concatenated_ranges(first, counts)
-        serial = rows - first.repeat(counts)
-        bits = scramble(~self._seeds[texts].repeat(counts) + (serial + (stream << 32)).astype(np.uint64))
+        bits = scramble(~self._seeds[texts].repeat(counts) + concatenated_ranges(streams, counts).astype(np.uint64))
         share = _LEARNED_SHARE * np.minimum(budgets.repeat(counts) / counts.repeat(counts), 1)
-        return self._learned.take(rows[bits / 2**64 < share])
-
-    def _list(self, perturber: Perturber, texts: Sequence[SegmentedText]) -> Proposals:
-        parts = []
-        for number in np.flatnonzero(self._has_own_edits).tolist():
-            own = perturber.proposals([texts[number]])
-            parts.append(own._replace(start=own.start + self.passage.starts[number]))
-        return Proposals.join(parts)
+        return self._learned.take(concatenated_ranges(first, counts)[bits / 2**64 < share])

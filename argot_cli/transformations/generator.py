@@ -105,12 +105,8 @@ class Pieces:
         """Of those that start at each position: the number of the first, and how many there are."""
         texts, forms = self._texts, self._forms
         first, count = found = np.zeros((2, len(at)), np.intp)
-        if scope is Scope.PAIR:
-            (some,) = (self.ends_word(at) & (at + 1 < len(texts.joined))).nonzero()
-        else:
-            (some,) = (
-                (texts.word_lengths[texts.word_at[at]] <= LONGEST_EDITED_WORD) | (scope is not Scope.WORD)
-            ).nonzero()
+        if not len(some := np.flatnonzero(self._have_piece(scope, at))):
+            return first, count
         word, script = texts.word_at[at[some]], self._traditional[at[some]]
         offset = at[some] - texts.word_bounds[word]
         pieces: list[Piece]
@@ -126,15 +122,25 @@ class Pieces:
         found[:, some] = self._table.at(self._table.find(scope, pieces)[which] + offset * (scope is Scope.WORD))
         return first, count
 
+    def _have_piece(self, scope: Scope, at: Indexes) -> NDArray[np.bool_]:
+        if scope is Scope.PAIR:
+            return self.ends_word(at) & (at + 1 < len(self._texts.joined))
+        if scope is Scope.WORD:
+            return self._texts.word_lengths[self._texts.word_at[at]] <= LONGEST_EDITED_WORD
+        return np.ones(len(at), bool)
+
     def _form_of(self, words: Indexes) -> Indexes:
-        unread = np.unique(words[self._unread[words]])
-        self._unread[unread] = False
-        for number, said in zip(unread.tolist(), readings_in(self._texts, unread), strict=True):
+        if len(unread := words[self._unread[words]]):
+            self._read(np.unique(unread))
+        return self._form_of_word[words]
+
+    def _read(self, words: Indexes) -> None:
+        self._unread[words] = False
+        for number, said in zip(words.tolist(), readings_in(self._texts, words), strict=True):
             word, usual = self._forms[self._form_of_word.item(number)]
             if said != usual:
                 self._form_of_word[number] = len(self._forms)
                 self._forms.append((word, said))
-        return self._form_of_word[words]
 
 
 def _pair(left: WithReadings, right: WithReadings, traditional: bool) -> Piece:
@@ -180,10 +186,10 @@ class _SuggestionTable:
 
     def allows(self, numbers: Indexes, at: Indexes, text: str) -> NDArray[np.bool_]:
         """Whether the rules allow each suggestion. It stands at a position of the text, which shows its original."""
-        unchecked = np.flatnonzero(self._verdicts[numbers] == _UNCHECKED)
-        new, firsts = np.unique(numbers[unchecked], return_index=True)
-        keeps = _keep_the_meaning(self.proposals(new, at[unchecked[firsts]]), text)
-        self._verdicts[new] = np.where(keeps, _ALLOWED, _FORBIDDEN)
+        if len(unchecked := np.flatnonzero(self._verdicts[numbers] == _UNCHECKED)):
+            new, firsts = np.unique(numbers[unchecked], return_index=True)
+            keeps = _keep_the_meaning(self.proposals(new, at[unchecked[firsts]]), text)
+            self._verdicts[new] = np.where(keeps, _ALLOWED, _FORBIDDEN)
         allowed: NDArray[np.bool_] = self._verdicts[numbers] == _ALLOWED
         return allowed
 

@@ -106,6 +106,9 @@ class Proposals(NamedTuple):
         to, kind = (list(map(column.__getitem__, listed)) for column in (self.to, self.kind))
         return Proposals(self.start[indexes], self.rows.take(indexes), to, kind)
 
+    def moved(self, by: int) -> Proposals:
+        return self._replace(start=self.start + by)
+
     def in_order(self) -> Proposals:
         """Of their starts. Those with the same start keep their order."""
         return self.take(self.start.argsort(kind="stable")) if (np.diff(self.start) < 0).any() else self

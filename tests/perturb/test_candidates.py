@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from argot_cli.constraints.candidate_fields import add_candidates
+from argot_cli.constraints.spec import PerturbSpec
 from argot_cli.errors import RecordError
 from argot_cli.language.edits import apply_edits, distance
 from argot_cli.language.segmentation import cut_words, load_segmenter
@@ -147,3 +148,11 @@ def test_a_vetoed_or_protected_span_is_not_used(table):
 def test_a_span_outside_the_text_is_a_record_error(span):
     with pytest.raises(RecordError, match="a later 'end', from 0 to 4"):
         perturber().candidates("加我微信", words_in("加我微信"), [span | {"text": "v"}])
+
+
+def test_candidates_stay_the_same_when_the_table_of_suggestions_is_full(monkeypatch):
+    monkeypatch.setattr("argot_cli.transformations.generator._MOST_SUGGESTIONS", 1000)
+    forgetful = PerturbSpec().load()
+    for text in REVIEWS * 2:
+        candidates = forgetful.candidates(text, cut_words(text, load_segmenter()))
+        assert edits_of(candidates) == edits_of(candidates_for(text))

@@ -81,3 +81,7 @@ def test_variants_are_readable_and_do_not_depend_on_the_other_texts(originals, r
         for edits in variants:
             assert all(left.end <= right.start for left, right in pairwise(edits))
             assert readability(text, list(map(edits_of(candidates).index, edits))) >= 0.8
+
+
+def test_a_short_text_gets_the_same_variants_alone_and_beside_a_long_one():
+    assert vary(["服务太差"], 110)[0] == vary(["服务太差", "".join(REVIEWS) * 6], 110)[0]

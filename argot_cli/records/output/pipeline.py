@@ -23,7 +23,7 @@ from argot_cli.records.specs import InputSpec
 Transform = Callable[[Iterator[Entry]], Iterable[Entry]]
 
 _FLUSH_SECONDS = 0.1
-_CHUNK_CHARACTERS = 48_000
+_CHUNK_CHARACTERS = 16_000
 _CHUNK_ENTRIES = 1000
 _MIN_BYTES_FOR_JOBS = 500_000
 _MAX_DEFAULT_JOBS = 4
@@ -69,18 +69,24 @@ def run_in_batches(source: InputSpec, function: Callable[[list[Entry]], None], j
     run_batch_filter(source, transform, jobs)
 
 
-def run_batch_filter(source: InputSpec, transform: Callable[[list[Entry]], Iterable[Entry]], jobs: int = 1) -> None:
+def run_batch_filter(
+    source: InputSpec,
+    transform: Callable[[list[Entry]], Iterable[Entry]],
+    jobs: int = 1,
+    characters: int = _CHUNK_CHARACTERS,
+) -> None:
     """`run_filter` for a transform that takes many entries at once. One job never waits to fill a batch.
 
     The transform must ask no victim, since it is also given texts with lone surrogates.
     """
     source = replace(source, allow_surrogates=True)
     jobs = jobs or _useful_jobs(source)
-    if jobs > 1:
-        run_filter(source, lambda entries: transform(list(entries)), jobs)
-        return
     with _filter_output(source) as (writer, flush):
-        chunk = _Chunk()
+        if jobs > 1:
+            entries = read_entries(source, before_wait=flush)
+            writer.write_all(_in_parallel(lambda some: transform(list(some)), entries, jobs, characters))
+            return
+        chunk = _Chunk(characters)
 
         def write_chunk() -> None:
             if batch := chunk.take():
@@ -120,26 +126,29 @@ def _filter_output(source: InputSpec) -> Iterator[tuple[RecordWriter, Callable[[
 
 
 class _Chunk:
-    def __init__(self) -> None:
+    def __init__(self, most_characters: int) -> None:
+        self._most_characters = most_characters
         self._entries: list[Entry] = []
         self._characters = 0
 
     def add(self, entry: Entry) -> bool:
         """Add an entry, and return whether the chunk is now full."""
         self._entries.append(entry)
-        self._characters += len(entry.text)
-        return self._characters >= _CHUNK_CHARACTERS or len(self._entries) >= _CHUNK_ENTRIES
+        self._characters += len(entry.text) + 1
+        return self._characters >= self._most_characters or len(self._entries) >= _CHUNK_ENTRIES
 
     def take(self) -> list[Entry]:
         entries, self._entries, self._characters = self._entries, [], 0
         return entries
 
 
-def _in_parallel(transform: Transform, entries: Iterator[Entry], jobs: int) -> Generator[EncodedRecord]:
+def _in_parallel(
+    transform: Transform, entries: Iterator[Entry], jobs: int, characters: int = _CHUNK_CHARACTERS
+) -> Generator[EncodedRecord]:
     from argot_cli.records.output.workers import map_in_order
 
     def chunks() -> Iterator[list[Entry]]:
-        chunk = _Chunk()
+        chunk = _Chunk(characters)
         yield from (chunk.take() for entry in entries if chunk.add(entry))
         if rest := chunk.take():
             yield rest
