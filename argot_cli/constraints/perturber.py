@@ -80,7 +80,8 @@ class Perturber:
     def proposals(self, texts: Sequence[SegmentedText]) -> Proposals:
         """All of them, in the order of their starts, with the offsets of the texts' passage."""
         joined, generator = JoinedTexts([text.words for text in texts]), self.generator
-        usual, learned = generator.pieces(joined).all_proposals(), generator.learned_proposals(joined)
+        usual = generator.pieces(joined).proposals_at(np.arange(len(joined.joined)))
+        learned = generator.learned_proposals(joined)
         proposals = Proposals.join([usual, learned, generator.span_proposals(joined)]).in_order()
         if not any(text.names_edits for text in texts):
             return proposals

@@ -17,7 +17,7 @@ from argot_cli.errors import RecordError
 from argot_cli.language.characters import chinese_mask
 from argot_cli.language.edits import Edit, apply_edits, edit_fields
 from argot_cli.language.hashing import scramble
-from argot_cli.language.joined import Indexes, concatenated_ranges
+from argot_cli.language.joined import TEXT_SEPARATOR, Indexes, concatenated_ranges
 from argot_cli.language.segmentation import Segmenter, words_of
 from argot_cli.records.entry import Entry
 from argot_cli.records.fields import set_derived, with_text
@@ -123,17 +123,18 @@ class _Sampler:
         self._passage = passage = perturber.passage(texts)
         self._pieces, self._rate = perturber.generator.pieces(passage), rate
         names_edits = np.array([text.names_edits for text in texts])
-        learned = perturber.generator.learned_proposals(passage).in_order()
-        self._learned = learned.take(np.flatnonzero(~names_edits[passage.text_at(learned.start)]))
-        self._has_own_edits = names_edits.copy()
-        self._has_own_edits[passage.text_at(perturber.generator.span_proposals(passage).start)] = True
-        self._listed = Proposals.join(
-            [
-                perturber.proposals([texts[number]]).moved(passage.starts.item(number))
-                for number in np.flatnonzero(self._has_own_edits).tolist()
-            ]
+        self._learned, spans = (
+            found.take(np.flatnonzero(~names_edits[passage.text_at(found.start)])).in_order()
+            for found in (perturber.generator.learned_proposals(passage), perturber.generator.span_proposals(passage))
         )
-        """All the proposals of the few texts that have edits of their own."""
+        named = [
+            perturber.proposals([texts[number]]).moved(passage.starts.item(number))
+            for number in np.flatnonzero(names_edits).tolist()
+        ]
+        self._listed = Proposals.join([self._pieces.proposals_at(np.unique(spans.start)), spans, *named]).in_order()
+        """All the proposals of the texts that name their own, and of the positions where the user's table has one."""
+        self._is_listed = names_edits.repeat(passage.lengths + len(TEXT_SEPARATOR))
+        self._is_listed[spans.start] = True
         self._places = np.flatnonzero(
             chinese_mask(passage.joined) & (passage.restrictions.levels < Restriction.BY_DEFAULT)
         )
@@ -168,7 +169,7 @@ class _Sampler:
         bits = scramble(self._seeds[owner] + concatenated_ranges(streams, counts).astype(np.uint64))
         where, which = (bits >> np.uint64(32)) / 2**32, bits.astype(np.uint32) / 2**32
         at = self._places[self._first_place[owner] + (where * self._place_counts[owner]).astype(np.intp)]
-        own = self._has_own_edits[owner]
+        own = self._is_listed[at]
         drawn = [self._draw_usual(at[~own], which[~own])]
         if self._listed.to:
             drawn.append(self._draw_listed(at[own], which[own]))

@@ -82,9 +82,8 @@ class Pieces:
         ends: NDArray[np.bool_] = at + 1 == self._texts.word_bounds[self._texts.word_at[at] + 1]
         return ends
 
-    def all_proposals(self) -> Proposals:
-        """In the order of their starts."""
-        at = np.arange(len(self._texts.joined))
+    def proposals_at(self, at: Indexes) -> Proposals:
+        """All that start at these positions, in their order."""
         first, count = np.transpose([self._suggestions(scope, at) for scope in Scope], (1, 2, 0))
         at, numbers = at.repeat(count.sum(axis=1)), concatenated_ranges(first.ravel(), count.ravel())
         allowed = self._table.allows(numbers, at, self._texts.joined)
