@@ -1,11 +1,11 @@
 """argot-restore."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from argot_cli.cli.app import NumberRange, command
+from argot_cli.cli.options.filter import learned_option, table_option, terms_option
 from argot_cli.cli.options.records import input_options, jobs_option
 from argot_cli.records.specs import InputSpec
 from argot_cli.restore import DEFAULT_CERTAINTY
@@ -39,26 +39,9 @@ from argot_cli.restore import DEFAULT_CERTAINTY
     "commas, or a regular expression. Repeatable. Numbers, dates, URLs, e-mail addresses and @names are "
     "always left alone.",
 )
-@click.option(
-    "--table",
-    metavar="FILE",
-    multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Also undo your own substitutions, from a file as argot-perturb --table takes it. Repeatable.",
-)
-@click.option(
-    "--terms",
-    metavar="FILE",
-    multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Look for these words in any disguise: a UTF-8 file with one a line, in plain spelling. Repeatable.",
-)
-@click.option(
-    "--learned",
-    metavar="FOLDER",
-    type=click.Path(path_type=Path),
-    help="Use the language and the disguises that argot-learn found in your own records.",
-)
+@table_option("Also undo your own substitutions, from a file as argot-perturb --table takes it.")
+@terms_option("Look for these words in any disguise")
+@learned_option("Use the language and the disguises that argot-learn found in your own records.")
 @jobs_option
 def main(source: InputSpec, jobs: int, **settings: Any) -> None:
     """Undo the disguises in each text.

@@ -26,6 +26,16 @@ def terms_option(purpose: str) -> Decorator:
     )
 
 
+def table_option(purpose: str) -> Decorator:
+    file = click.Path(exists=True, dir_okay=False, path_type=Path)
+    return click.option("--table", metavar="FILE", multiple=True, type=file, help=f"{purpose} Repeatable.")
+
+
+def learned_option(purpose: str) -> Decorator:
+    folder = click.Path(exists=True, file_okay=False, path_type=Path)
+    return click.option("--learned", metavar="FOLDER", type=folder, help=purpose)
+
+
 def _build(**settings: Any) -> object:
     from argot_cli.restore.victim import FilterSpec
 
@@ -38,19 +48,8 @@ filter_options = option_group(
     "filtering",
     _build,
     filter_terms_option,
-    click.option(
-        "--table",
-        metavar="FILE",
-        multiple=True,
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="With --restore, also undo your own substitutions, as argot-restore --table does. Repeatable.",
-    ),
-    click.option(
-        "--learned",
-        metavar="FOLDER",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        help="With --restore, use what argot-learn wrote to this folder.",
-    ),
+    table_option("With --restore, also undo your own substitutions, as argot-restore --table does."),
+    learned_option("With --restore, use what argot-learn wrote to this folder."),
     click.option(
         "--harmless-label",
         metavar="LABEL",

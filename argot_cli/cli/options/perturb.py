@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from argot_cli.cli.app import option_group
+from argot_cli.cli.options.filter import learned_option
 from argot_cli.constraints.spec import DEFAULT_MIN_READABILITY, PerturbSpec
 from argot_cli.transformations.kinds import DEFAULT_KINDS, PAPER_KINDS, SYNONYM_SOURCES
 
@@ -44,12 +45,9 @@ perturb_options = option_group(
         help="Add your own substitutions, as the kind `custom`: on each line an original and then its substitutes, "
         "parted by tabs or commas. An original may be any span, and # starts a comment. Repeatable.",
     ),
-    click.option(
-        "--learned",
-        metavar="FOLDER",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        help="A folder from argot-learn. Readability is judged in your texts' language, and what your users write is "
-        "preferred, as the kind `learned`.",
+    learned_option(
+        "A folder from argot-learn. Readability is judged in your texts' language, and what your users write is "
+        "preferred, as the kind `learned`."
     ),
     click.option(
         "--synonym-source",
