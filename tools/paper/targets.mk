@@ -1,4 +1,4 @@
-.PHONY: demo-model paper bert bert-models bert-figures
+.PHONY: demo-model paper bert bert-models bert-plain bert-hardened bert-figures
 
 demo-model: dev ## retrain share/demo (ARENA=folder)
 	OMP_NUM_THREADS=1 $(BIN)/argot-train --force --output share/demo $(ARENA)/data/reviews.train.jsonl.gz
@@ -19,14 +19,20 @@ BERT_TEXTS ?= 100
 BERT_MODELS ?= build/bert
 BERT_CORPUS = "$(ARENA)/data/moderation.train.jsonl.gz"
 TRAIN_BERT = gzip -dc $(BERT_CORPUS) | shuf -n $(BERT_TRAINING_TEXTS) --random-source=$(BERT_CORPUS) | \
-  $(BIN)/argot-train --force --base hf:google-bert/bert-base-chinese $(BERT_OPTIONS)
+  $(BIN)/argot-train --force $(BERT_OPTIONS)
 
-bert: bert-models ## fine-tune BERT plainly and hardened, and measure both (ARENA=folder)
+bert: bert-models ## fine-tune BERT, harden it, and measure both (ARENA=folder)
 	$(MAKE) bert-figures
 
-bert-models: dev ## only the training of `bert`, into BERT_MODELS
-	$(TRAIN_BERT) --output "$(BERT_MODELS)/plain"
-	$(TRAIN_BERT) --output "$(BERT_MODELS)/hardened" --pinyin --glyph --adversarial attacks --adversarial-weight 2
+bert-models: bert-plain ## only the training of `bert`, into BERT_MODELS
+	$(MAKE) bert-hardened
+
+bert-plain: dev
+	$(TRAIN_BERT) --base hf:google-bert/bert-base-chinese --output "$(BERT_MODELS)/plain"
+
+bert-hardened: dev
+	$(TRAIN_BERT) --base "hf:$(BERT_MODELS)/plain" --output "$(BERT_MODELS)/hardened" \
+	  --pinyin --glyph --adversarial attacks --adversarial-weight 2
 
 bert-figures: dev ## only the measuring of `bert`, with a fresh attack on BERT_TEXTS comments
 	$(BIN)/python -m tools.paper.hardened_bert --arena "$(ARENA)" --models "$(BERT_MODELS)" --texts $(BERT_TEXTS)
