@@ -18,15 +18,17 @@ from argot_cli.restore.guards import (
     japanese_spans,
     makes_insult_of_word,
     names_its_picture,
+    rearranges_word,
     removes_meaningful_symbol,
-    shortens_doubled_word,
     swaps_alternatives,
 )
-from argot_cli.restore.knowledge import TERM_BONUS, Knowledge
+from argot_cli.restore.knowledge import Knowledge
 from argot_cli.restore.rules import in_traditional_script
 
 TRADITIONAL_DOUBT = 3.0
 """In log-odds. The models know mainland usage, and would take 計畫 or 網路 for errors."""
+REAL_WORD_DOUBT = 2.0
+"""To put a likelier word for one that was meant, as 看到 for 砍倒, changes the meaning. So it takes more evidence."""
 
 type Spans = Sequence[tuple[int, int]]
 
@@ -57,9 +59,7 @@ class Corrector:
         if not len(path):
             return
         odds = self._reranker.log_odds(features(path, self._knowledge.model))
-        # The reranker has learned what the usual bonus of a term is worth. Any other differs by so much.
-        bonus = path.edges.bonus.take(path.chosen)
-        odds += (bonus - TERM_BONUS) * (bonus > 0)
+        odds += path.edges.bonus.take(path.chosen) - REAL_WORD_DOUBT * path.replaces_word
         odds -= TRADITIONAL_DOUBT * traditional
         firsts, lasts = path.spans_of_groups()
         whole = ~path.lattice.inside_phrase.take((path.source.take(firsts), path.target.take(lasts))).any(axis=0)
@@ -75,7 +75,7 @@ class Corrector:
         refused = (
             changes_negator_or_number(text, edits)
             or swaps_alternatives(text, edits)
-            or shortens_doubled_word(written, edits)
+            or rearranges_word(written, edits)
             or makes_insult_of_word(written, restored)
             or removes_meaningful_symbol(written, restored)
             or is_word_in_letters(written, restored, text)

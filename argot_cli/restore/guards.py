@@ -90,9 +90,9 @@ def swaps_alternatives(text: str, edits: Sequence[Edit]) -> bool:
     )
 
 
-def shortens_doubled_word(written: str, edits: Sequence[Edit]) -> bool:
-    """The dictionary has 高高兴兴, so its repeats are meant."""
-    return all(edit.kind == "repeat" for edit in edits) and is_headword(to_simplified(written))
+def rearranges_word(written: str, edits: Sequence[Edit]) -> bool:
+    """The dictionary has 高高兴兴, and both 罪犯 and 犯罪, so their repeats and their order are meant."""
+    return all(edit.kind in ("repeat", "shuffle") for edit in edits) and is_headword(to_simplified(written))
 
 
 def makes_insult_of_word(written: str, restored: str) -> bool:

@@ -92,6 +92,12 @@ def test_a_learned_disguise_is_undone(folder):
     assert (result.text, [edit.kind for edit in result.edits]) == ("我在小红书上看到的", ["learned"])
 
 
+def test_a_learned_traditional_spelling_leaves_the_plain_one_alone(tmp_path):
+    learn([{"text": "请先註册", "original": "请先注册"}, {"text": "註意安全", "original": "注意安全"}], tmp_path)
+    assert Restorer(learned=tmp_path).restored_texts(["请先註册"]) == ["请先注册"]
+    assert Restorer(learned=tmp_path).restore("新用户注册以后，请注意查收").edits == ()
+
+
 def test_a_learned_word_is_left(folder):
     text = "智己的车机很流畅"
     assert Restorer(certainty=0.02).restore(text).edits != ()

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from argot_cli.language.edits import Edit, apply_edits, compose
+from argot_cli.language.edits import Edit, apply_edits, compose, distance
 from argot_cli.paths import SHARE
 from argot_cli.records.input.reader import read_entries
 from argot_cli.records.specs import InputSpec
 from argot_cli.restore.restorer import Restorer
 from tools.restore.examples import DisguisedText, random_variants
-from tools.restore.scoring import changed_share, recovery
+from tools.restore.scoring import recovery
 
 CLEAN = [entry.text for entry in read_entries(InputSpec((str(SHARE / "demo" / "reviews.jsonl"),)))]
 PIECES = [
@@ -126,8 +126,17 @@ def test_the_guards_hold_at_any_certainty(text):
     assert re.findall(kept, restorer(1e-9).restore(text).text) == re.findall(kept, text)
 
 
+def test_a_repeat_at_the_end_of_a_clause_is_undone():
+    assert restorer().restore("系统很流畅畅。").text == "系统很流畅。"
+
+
 def test_a_doubled_word_keeps_its_repeats():
     assert "高高兴兴" in restorer(1e-9).restore("大家高高兴兴地出去").text
+
+
+@pytest.mark.parametrize("text", ["好想要", "你无法砍倒一棵树", "顶部有枪尖。", "换个角度，刻意做个沉默的人"])
+def test_a_word_is_not_replaced_by_a_commoner_one_that_sounds_like_it(text):
+    assert restorer().restore(text).edits == ()
 
 
 def test_an_everyday_word_never_becomes_an_insult():
@@ -188,12 +197,12 @@ def test_traditional_text_is_restored_in_its_own_script():
 def test_most_disguises_are_undone(kinds, least):
     examples = [example for seed in range(3) for example in random_variants(CLEAN, kinds, 0.1, seed)]
     found = recovery(examples, restorer().restored_texts([example.text for example in examples]))
-    assert found.disguised.total() > 80
+    assert found.disguised > 80
     assert found.share() >= least
 
 
 def test_clean_reviews_are_hardly_changed():
-    assert changed_share(CLEAN, restorer().restored_texts(CLEAN)) <= 0.003
+    assert sum(map(distance, CLEAN, restorer().restored_texts(CLEAN))) <= 0.003 * sum(map(len, CLEAN))
 
 
 def test_a_long_text_is_restored_as_well_as_its_sentences():
@@ -249,10 +258,10 @@ def test_a_text_does_not_depend_on_its_batch(batch):
 
 
 @pytest.mark.parametrize(
-    ("result", "undone", "damaged"),
-    [("质量很好，不错", 3, 0), ("治量很女子，不*错", 0, 0), ("质亮很好，不*错", 2, 1), ("质量很好子，不错", 2, 0)],
+    ("result", "undone"),
+    [("质量很好，不错", 3), ("治量很女子，不*错", 0), ("质亮很好，不*错", 2), ("质量很好子，不错", 2)],
 )
-def test_scoring_counts_each_disguised_character(result, undone, damaged):
+def test_scoring_counts_each_disguised_character(result, undone):
     edits = [Edit(0, 1, "治", "pinyin"), Edit(3, 4, "女子", "split"), Edit(6, 7, "*错", "insert")]
     found = recovery([DisguisedText("质量很好，不错", edits)], [result])
-    assert (found.disguised.total(), found.restored.total(), found.damaged) == (3, undone, damaged)
+    assert (found.disguised, found.restored) == (3, undone)

@@ -1,8 +1,7 @@
 """Train the reranker, share/restore/reranker.npz, on texts that the word model has not counted."""
 
-import random
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,21 +14,21 @@ from argot_cli.language.edits import apply_edits, distance
 from argot_cli.language.meaning.connotation import Connotation, connotation
 from argot_cli.language.ngrams import Ngrams
 from argot_cli.language.script import to_simplified
-from argot_cli.language.segmentation import load_segmenter
 from argot_cli.restore.decoder.batch import TextBatch
-from argot_cli.restore.decoder.features import IS_LISTED, Features, features
+from argot_cli.restore.decoder.features import Features, features
 from argot_cli.restore.decoder.reranker import RERANKER
 from argot_cli.restore.guards import literal_spans
-from argot_cli.restore.knowledge import USUAL_TERMS, Knowledge
+from argot_cli.restore.knowledge import Knowledge
 from argot_cli.restore.rounds import in_batches, sentences
 from tools.restore.corpora import COUNTED_SHARES, split_corpus
 from tools.restore.examples import random_variants
 from tools.restore.network import train_network
+from tools.restore.oddities import Oddities
 from tools.restore.simulation import Simulator
 from tools.restore.sources import cantonese, classical, unfamiliar_prose
 from tools.tables.ngrams import build
 
-POSTS, ODDITIES, RARE_WORDS, NAMES, VERSE, CANTONESE, EDITED = 0.45, 1.0, 2.0, 0.6, 1.2, 2.0, 10.0
+POSTS, ODDITIES, UNCOMMON_WORDS, NAMES, VERSE, CANTONESE, EDITED = 0.45, 1.0, 3.0, 0.6, 1.2, 2.0, 10.0
 """The weight of a wrong correction. A right one has 1. Posts hold real errors and disguises, which are fine to mend."""
 
 
@@ -51,13 +50,11 @@ class Judged(NamedTuple):
         )
         return cls(Features(*columns), right, weights)
 
-    def take(self, rows: NDArray[np.bool_]) -> Judged:
-        return Judged(Features._make(column[rows] for column in self.features), self.right[rows], self.weights[rows])
-
 
 def examples(posts: Sequence[str], edited: Sequence[str], count: int, seed: int) -> Iterator[Example]:
     """`count` scales them all."""
     simulator = Simulator(seed)
+    oddities = Oddities(simulator)
     pick = simulator.chance.choice
     for _ in range(count):
         text = simulator.excerpt(pick(posts)) if simulator.chance.random() < 0.85 else pick(posts)
@@ -67,18 +64,21 @@ def examples(posts: Sequence[str], edited: Sequence[str], count: int, seed: int)
         yield Example(simulator.disguised(text), text, POSTS)
     for text in simulator.chance.choices(edited, k=count // 20):
         yield Example(simulator.disguised(text), text, POSTS)
-    for kinds in ("default", "pinyin,dialect,glyph", "variant,script,unicode,digit,emoji,insert"):
+    for kinds in ("default", "pinyin,dialect,glyph", "variant,script,unicode,digit,emoji,insert,repeat"):
         for variant in random_variants(simulator.chance.choices(posts, k=count // 12), kinds, 0.1, seed):
             yield Example(variant.text, variant.original, POSTS)
     for _ in range(count // 4):
-        text = simulator.with_oddities(simulator.excerpt(pick(pick((posts, posts, edited)))))
+        text = oddities.with_oddity(simulator.excerpt(pick(pick((posts, posts, edited)))))
         yield Example(text, text, ODDITIES)
     for _ in range(count // 20):
-        text = simulator.introduction(posts)
+        text = oddities.introduction(posts)
         yield Example(text, text, NAMES)
-    for _ in range(count // 3):
-        text = simulator.with_rare_word(simulator.excerpt(pick(pick((posts, edited)))))
-        yield Example(text, text, RARE_WORDS)
+    for _ in range(count // 5):
+        text = oddities.with_unknown_word(simulator.excerpt(pick(pick((posts, edited)))))
+        yield Example(text, text, ODDITIES)
+    for _ in range(count):
+        text = oddities.with_uncommon_word(simulator.excerpt(pick(pick((posts, edited)))))
+        yield Example(text, text, UNCOMMON_WORDS)
     for text in posts:
         yield Example(text, text, POSTS)
         yield Example(short := simulator.excerpt(text), short, POSTS)
@@ -87,25 +87,10 @@ def examples(posts: Sequence[str], edited: Sequence[str], count: int, seed: int)
         yield Example(short := simulator.excerpt(text), short, EDITED if len(short) > 8 else POSTS)
 
 
-def term_lists(texts: Sequence[Example], seed: int) -> Callable[[Sequence[Example]], list[str]]:
-    """Makes a list of terms for a batch: the words that are hidden in it, and others that are hidden elsewhere."""
-    chance, cut = random.Random(seed), load_segmenter()
-
-    def hidden(listed: Iterable[Example]) -> list[str]:
-        words = (word for text, original, _ in listed if text != original for word in cut(original) if word not in text)
-        return [word for word in dict.fromkeys(words) if len(word) > 1]
-
-    others = hidden(texts)
-    return lambda listed: (hidden(listed) + chance.choices(others, k=USUAL_TERMS))[:USUAL_TERMS]
-
-
-def judge(
-    texts: Iterable[Example], ngrams: Ngrams, terms: Callable[[Sequence[Example]], list[str]] = lambda _: []
-) -> Judged:
+def judge(texts: Iterable[Example], ngrams: Ngrams) -> Judged:
     """The corrections that the decoder proposes. One is right if it brings the text nearer to the original."""
-    parts = []
+    parts, knowledge = [], Knowledge()
     for listed in in_batches((example for example in texts if example.text), lambda example: len(example.text)):
-        knowledge = Knowledge(terms(listed))
         batch = TextBatch([to_simplified(example.text) for example in listed], ngrams)
         for number, example in enumerate(listed):
             batch.lock(number, literal_spans(example.text))
@@ -147,10 +132,7 @@ def main(corpora: Path, count: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         # The shipped character model has counted these texts, and would judge them better than it judges new ones.
         build((text for name in COUNTED_SHARES for text, _ in split_corpus(corpora, name).counted), Path(folder))
-        ngrams = Ngrams(Path(folder))
-        some = random.Random(0).sample(texts, len(texts) // 3)
-        with_terms = judge(some, ngrams, term_lists(some, seed=0))
-        judged = Judged.join([judge(texts, ngrams), with_terms.take(with_terms.features.numbers[:, IS_LISTED] > 0)])
+        judged = judge(texts, Ngrams(Path(folder)))
     np.savez_compressed(RERANKER, **train_network(*judged))
 
 

@@ -11,10 +11,11 @@ from argot_cli.language.tables import read_table
 from argot_cli.restore.decoder.channel import load_channel
 from argot_cli.restore.decoder.features import CHINESE_TOKENS, OTHER_TOKENS, Features
 
-EMBEDDING, STYLE, HIDDEN = 10, 8, (128, 64)
-DROPOUT = 0.35
+EMBEDDING, STYLE, HIDDEN = 4, 8, (128, 64)
+DROPOUT = 0.5
 """The share of characters that are hidden, so that the network leans on the scores and learns no text by heart."""
-EPOCHS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 4, 1024, 6e-3, 0.05
+EPOCHS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 4, 1024, 6e-3, 1.0
+"""The decay is strong, because real disguises and real subjects differ from those of the training texts."""
 TOKENS = CHINESE_TOKENS + OTHER_TOKENS
 
 

@@ -1,28 +1,22 @@
 """How much of a disguise was undone."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from argot_cli.language.edits import distance
 from tools.restore.examples import DisguisedText
 
 
 @dataclass
 class Recovery:
-    """Counts of the originals' characters, by the kind of their disguise. An insertion counts as one."""
+    """Counts of the originals' disguised characters. An insertion counts as one."""
 
-    disguised: Counter[str] = field(default_factory=Counter)
-    restored: Counter[str] = field(default_factory=Counter)
-    characters: int = 0
-    damaged: int = 0
-    """Characters that were not disguised, and are wrong after restoring."""
+    disguised: int = 0
+    restored: int = 0
 
-    def share(self, kinds: Iterable[str] = ()) -> float:
-        kinds = list(kinds or self.disguised)
-        return sum(self.restored[kind] for kind in kinds) / sum(self.disguised[kind] for kind in kinds)
+    def share(self) -> float:
+        return self.restored / self.disguised
 
 
 def recovery(examples: Sequence[DisguisedText], restored_texts: Sequence[str]) -> Recovery:
@@ -35,21 +29,12 @@ def recovery(examples: Sequence[DisguisedText], restored_texts: Sequence[str]) -
             faults = Levenshtein.editops(original, restored)
             wrong = {fault.src_pos for fault in faults if fault.tag != "insert"}
             extra = {fault.src_pos for fault in faults if fault.tag == "insert"}
-        disguised = set()
-        for start, end, to, kind in edits:
+        for start, end, to, _ in edits:
             if len(to) == end - start:
                 places = [start + step for step, character in enumerate(to) if original[start + step] != character]
-                undone = [at not in wrong and extra.isdisjoint((at, at + 1)) for at in places]
             else:
                 places = list(range(start, end))
-                undone = [at not in wrong and extra.isdisjoint((at, at + 1)) for at in places] or [start not in extra]
-            counts.disguised[kind] += len(undone)
-            counts.restored[kind] += sum(undone)
-            disguised.update(places)
-        counts.characters += len(original) - len(disguised)
-        counts.damaged += len(wrong - disguised)
+            undone = [at not in wrong and extra.isdisjoint((at, at + 1)) for at in places] or [start not in extra]
+            counts.disguised += len(undone)
+            counts.restored += sum(undone)
     return counts
-
-
-def changed_share(texts: Sequence[str], restored_texts: Sequence[str]) -> float:
-    return sum(map(distance, texts, restored_texts)) / sum(map(len, texts))

@@ -1,86 +1,31 @@
-"""Training texts for the reranker: disguises as people make them, and clean text that only looks disguised."""
+"""Training texts for the reranker: disguises as people make them."""
 
 import math
 import random
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
-from itertools import accumulate, compress
+from itertools import accumulate
 
 import numpy as np
 
 from argot_cli.language.characters import CHINESE
-from argot_cli.language.joined import JoinedTexts
 from argot_cli.language.lexicon import is_known_pair
-from argot_cli.language.meaning.names import name_spans
 from argot_cli.language.meaning.word_classes import word_class
-from argot_cli.language.ngrams import load_ngrams
 from argot_cli.language.readings import readings_of
 from argot_cli.language.segmentation import load_segmenter
-from argot_cli.language.tables import read_table
 from argot_cli.restore.decoder.arrays import ranges
 from argot_cli.restore.decoder.channel import IMPOSSIBLE, KINDS, STEPS_A_NAT, load_channel
 from argot_cli.restore.decoder.lexicon import Spellings
 from argot_cli.restore.decoder.word_model import load_word_model
 from argot_cli.transformations.kinds import load_kind
-from tools.restore.sources import word_frequencies
-from tools.tables.sources import jieba_dictionary, part_of_speech
 
 SYMBOLS = "    ...---___***~~//||·#+=^&%$@\\★☆♥●￥'`"
 PUNCTUATION = "，。、,？！\n"
 PICTURES = "😀😂🤣😊👍🔥✨🌹💕🙏🎉😭🤔🐶👀🥰💪🍎🌸"
 MARKUP = ("<b></b>", "<br>", "<i></i>", "</span>", "[微笑]", "[笑哭]", "[赞]", "[doge]", "&nbsp;")
 FILLERS = "丶丨丿灬丶丨丿灬的了呀啊0123456789xoa"
-BEFORE_NAME = [
-    "我叫",
-    "他叫",
-    "她叫",
-    "名叫",
-    "名字叫",
-    "孩子叫",
-    "同事",
-    "同学",
-    "朋友",
-    "老师",
-    "医生",
-    "护士",
-    "经理",
-    "记者",
-    "作者是",
-    "负责人是",
-    "店长是",
-    "感谢",
-    "联系",
-    "交给",
-    "我是",
-    "这位是",
-    "和",
-    "由",
-    "请",
-    "找",
-]
-AFTER_NAME = [
-    "",
-    "",
-    "",
-    *[
-        "先生",
-        "女士",
-        "老师",
-        "医生",
-        "同学",
-        "经理",
-        "说",
-        "表示",
-        "的服务很好",
-        "很热情",
-        "也来了",
-        "写的",
-        "带我们去的",
-    ],
-]
-
 MUCH_HIDDEN = 2.0
 
 _CHINESE_WORD = re.compile(f"[{CHINESE}]+")
@@ -128,40 +73,10 @@ def _appeal(word: str) -> float:
     return float(math.exp(model.hiding[number] - max(model.unigrams[number] + 9, 0) / 2) * (3 if len(word) > 1 else 1))
 
 
-@cache
-def _rare_words() -> dict[str, list[str]]:
-    """By the first letter of their part of speech."""
-    words = [word for word in jieba_dictionary() if 1 < len(word) < 4]
-    unknown = load_word_model().index.numbers(Spellings.of(words, load_channel())) < 0
-    found = defaultdict(list)
-    for word in compress(words, unknown):
-        found[part_of_speech(word)[:1]].append(word)
-    return {tag: found[tag] for tag in "nva"}
-
-
 class Simulator:
     def __init__(self, seed: int) -> None:
         self.chance, self._cut = random.Random(seed), load_segmenter()
         self._pinyin = load_kind("pinyin")
-        ngrams = load_ngrams()
-        surnames, given = (
-            {
-                name: math.exp(float(odds) + ngrams.log_frequency[ngrams.encode(name)].sum())
-                for name, odds in table.items()
-            }
-            for table in map(read_table, ("surnames", "given_names"))
-        )
-        self._surnames, self._given, self._common_surnames = (
-            Choices(surnames),
-            Choices(given),
-            set(sorted(surnames, key=surnames.__getitem__)[-200:]),
-        )
-        latin = {
-            word: share**0.6
-            for word, share in word_frequencies("large_zh").items()
-            if re.fullmatch("[a-z]+", word) and share > 1e-6
-        }
-        self._latin = Choices(latin)
         model = load_word_model()
         listed = zip(model.spellings.words(load_channel()), model.unigrams.tolist(), model.hiding.tolist(), strict=True)
         self._hidden_words = Choices(
@@ -172,9 +87,9 @@ class Simulator:
             }
         )
         self._styles: dict[Callable[[str], str], float] = {
-            self._by_kind("pinyin"): 34, self._another_word: 10, self._by_kind("dialect"): 5, self._by_kind("glyph"): 6,
-            self._by_kind("variant"): 1.5, self._by_kind("script"): 3, self._by_kind("unicode"): 1.5,
-            self._by_kind("split"): 4, self._by_kind("emoji"): 8, self._by_kind("digit"): 8, self._by_kind("latin"): 4,
+            self.by_kind("pinyin"): 34, self._another_word: 10, self.by_kind("dialect"): 5, self.by_kind("glyph"): 6,
+            self.by_kind("variant"): 1.5, self.by_kind("script"): 3, self.by_kind("unicode"): 1.5,
+            self.by_kind("split"): 4, self.by_kind("emoji"): 8, self.by_kind("digit"): 8, self.by_kind("latin"): 4,
             self._in_pinyin: 5, self._in_initials: 2, self._swapped: 3, self._separated: 8, self._repeated: 1.5,
             self._stacked: 1.5, self._in_several_kinds: 8,
         }  # fmt: skip
@@ -210,7 +125,7 @@ class Simulator:
     def _style(self) -> Callable[[str], str]:
         return self.chance.choices(list(self._styles), list(self._styles.values()))[0]
 
-    def _by_kind(self, kind: str) -> Callable[[str], str]:
+    def by_kind(self, kind: str) -> Callable[[str], str]:
         def disguise(word: str) -> str:
             options = [_channel_forwards().get((character, kind)) for character in word]
             if not any(options):
@@ -228,7 +143,7 @@ class Simulator:
         for at, (character, reading) in enumerate(zip(word, readings_of(word), strict=True) if len(word) == 2 else ()):
             spellings = (word[:at] + to + word[at + 1 :] for to, _ in self._pinyin.for_character(character, reading))
             found += [spelling for spelling in spellings if is_known_pair(*spelling)]
-        return self.chance.choice(found) if found else self._by_kind("pinyin")(word)
+        return self.chance.choice(found) if found else self.by_kind("pinyin")(word)
 
     def _in_case(self, letters: str) -> str:
         return self.chance.choices((letters, letters.upper(), letters.capitalize()), (8, 1, 1))[0]
@@ -258,66 +173,13 @@ class Simulator:
         kinds = self.chance.choices(
             ("pinyin", "dialect", "glyph", "latin", "digit", "emoji"), (8, 1, 1, 2, 4, 3), k=len(word)
         )
-        return "".join(self._by_kind(kind)(character) for character, kind in zip(word, kinds, strict=True))
+        return "".join(self.by_kind(kind)(character) for character, kind in zip(word, kinds, strict=True))
 
     def _stacked(self, word: str) -> str:
         parts = [
-            self._by_kind(self.chance.choice(("pinyin", "pinyin", "glyph", "latin")))(one)
+            self.by_kind(self.chance.choice(("pinyin", "pinyin", "glyph", "latin")))(one)
             if self.chance.random() < 0.6
             else one
             for one in word
         ]
         return self.chance.choice(SYMBOLS + PICTURES[:6]).join(parts)
-
-    def name(self) -> str:
-        return self._surnames.pick(self.chance) + "".join(
-            self._given.pick(self.chance) for _ in range(self.chance.choice((1, 2, 2)))
-        )
-
-    def introduction(self, texts: Sequence[str]) -> str:
-        """A sentence that names a person. Half of the names sound like a word, as many real ones do."""
-        name = self.name()
-        while self.chance.random() < 0.97:
-            word = self.chance.choice(self._cut(self.excerpt(self.chance.choice(texts))))
-            if len(word) == 2 and (pun := self._by_kind("pinyin")(word)) != word:
-                if pun[0] in self._common_surnames:
-                    name = pun
-                    break
-                if self.chance.random() < 0.1:
-                    name = self._surnames.pick(self.chance) + pun
-                    break
-        opening = self.chance.choice(
-            ("", "", "我的", "我们的", "这里的", "新来的", self.excerpt(self.chance.choice(texts))[-8:] + "，")
-        )
-        return opening + self.chance.choice(BEFORE_NAME) + name + self.chance.choice(AFTER_NAME)
-
-    def with_oddities(self, text: str) -> str:
-        """With what is meant as written, though no dictionary has it: a name, a brand, an English word or an emoji."""
-        words = self._cut(text)
-        if names := list(name_spans(JoinedTexts([words]))):
-            start, end = self.chance.choice(names)
-            return text[:start] + self.name() + text[end:]
-        nouns = [at for at, word in enumerate(words) if word_class(word) in ("n", "a")]
-        at, sort = self.chance.choice(nouns or range(len(words))), self.chance.random()
-        if sort < 0.4:
-            oddity = self.chance.choices((str.lower, str.upper), (3, 1))[0](self._latin.pick(self.chance))
-        elif sort < 0.7:
-            oddity = "".join(
-                self._given.pick(self.chance) for _ in range(self.chance.choice((2, 2, 3)))
-            ) + self.chance.choice(("", "的"))
-        else:
-            at = self.chance.choice((at, 0, len(words) - 1, len(words) - 1))
-            words[at] += self.chance.choice((self.chance.choice(PICTURES), self._picture(), self.chance.choice(MARKUP)))
-            return "".join(words)
-        words[at] = oddity + self.chance.choice(("", words[at]))
-        return "".join(words)
-
-    def with_rare_word(self, text: str) -> str:
-        """With a word that the language model lacks, as texts on unfamiliar subjects have."""
-        words = self._cut(text)
-        at = self.chance.randrange(len(words))
-        words[at] = self.chance.choice(_rare_words().get(part_of_speech(words[at])[:1]) or [words[at]])
-        return "".join(words)
-
-    def _picture(self) -> str:
-        return self.chance.choice(list(read_table("emoji").values())).split()[0]

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from argot_cli.language.hashing import HashTable, Keys, SortedKeys
+from argot_cli.language.hashing import HashTable, SortedKeys
 from argot_cli.language.learned import count_words
 from argot_cli.language.meaning.connotation import Connotation, connotation
 from argot_cli.language.script import to_simplified
@@ -35,8 +35,8 @@ MOST_HIDING = 3.5
 EVEN_COUNT = 3
 
 
-def general_model(archive: Path) -> tuple[WordModel, Keys, Nats]:
-    """With its gains apart, by key, in place of a hash table. All punctuation becomes one word."""
+def general_model(archive: Path) -> WordModel:
+    """With its gains among the learned pairs, in place of a hash table. All punctuation becomes one word."""
     unigram_rows, bigram_rows = arpa_sections(archive)
     listed = [row[1] for row in unigram_rows]
     spellings = Spellings.of(listed, load_channel())
@@ -72,7 +72,7 @@ def general_model(archive: Path) -> tuple[WordModel, Keys, Nats]:
     order = keys.argsort()
     spellings = Spellings.of(["", "", "", *words], load_channel())
     free = np.zeros(size, np.float32)
-    model = WordModel(
+    return WordModel(
         spellings,
         nats(np.log(shares)),
         nats(np.log(backoffs)),
@@ -82,7 +82,6 @@ def general_model(archive: Path) -> tuple[WordModel, Keys, Nats]:
         SortedKeys(keys[order]),
         nats(gains[order]),
     )
-    return model, model.learned_pairs.keys, model.learned_gains
 
 
 def hiding(model: WordModel, offensive: list[str], others: list[str]) -> Nats:
@@ -100,7 +99,7 @@ def hiding(model: WordModel, offensive: list[str], others: list[str]) -> Nats:
 @click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--hold-out", is_flag=True, help="Leave out the texts that the reranker learns from.")
 def main(archive: Path, corpora: Path, hold_out: bool) -> None:
-    general, keys, gains = general_model(archive)
+    general = general_model(archive)
     texts = [pair for name in COUNTED_SHARES for pair in split_corpus(corpora, name, hold_out=hold_out).counted]
     model = general.adapted(*count_words(text for text, _ in texts), most=CORPUS_SHARE)
     # Against reviews and other comments: against news, every word of everyday speech would look offensive.
@@ -109,8 +108,8 @@ def main(archive: Path, corpora: Path, hold_out: bool) -> None:
         [text for text, label in texts if (label == "offensive") == wanted] for wanted in (True, False)
     )
     model = replace(model, hiding=hiding(model, offensive, others))
-    keys, which = np.unique(np.append(keys, model.learned_pairs.keys), return_inverse=True)
-    summed = np.bincount(which, np.append(gains, model.learned_gains))
+    keys, which = np.unique(np.append(general.learned_pairs.keys, model.learned_pairs.keys), return_inverse=True)
+    summed = np.bincount(which, np.append(general.learned_gains, model.learned_gains))
     strongest = np.argsort(-summed, kind="stable")[: int(SLOTS * FULLEST)]
     numbers, levels = quantise(summed[strongest])
     for name, array in build_table(keys[strongest], numbers, SLOTS)._asdict().items():

@@ -24,6 +24,8 @@ SWAP_ALLOWANCE = -1.0
 """How much better than the written order the character model must find a swap, before it is tried."""
 UNIT_ALLOWANCE = 6.0
 """The least surprisal that is left of a unit and the two characters after it, once it is restored."""
+FIT_ALLOWANCE = 3.0
+"""The most that a lone character's fit and the cost of an original may add up to. Most of a text fits too well."""
 LONGEST_GAP = 8
 LONGEST_INITIALS = 5
 
@@ -43,7 +45,7 @@ class Gap(IntEnum):
     """A stroke, a particle, a digit or a letter."""
 
 
-GAP_COSTS = nats([0, 3, -1, 4, 5, 2, 4, 7])
+GAP_COSTS = nats([0, 3, -1, 3, 5, 2, 4, 7])
 INSIDE_WORDS_ONLY = Gap.REPEAT
 """From this one on, a gap may have a use between words."""
 
@@ -176,6 +178,8 @@ class CharacterLattice:
         least = channel.group_costs.take(groups)
         # An original must win back its cost from the surprisal of the n-grams that hold a Chinese unit.
         stakes = np.where(texts.chinese.take(starts), texts.surprisal(starts, ends + 2) - UNIT_ALLOWANCE, np.inf)
+        alone = texts.chinese.take(starts) & (ends - starts == 1)
+        stakes = np.where(alone, np.minimum(stakes, FIT_ALLOWANCE - texts.fits().take(starts)), stakes)
         kept = (least < stakes.take(which)).nonzero()[0]
         groups, which = groups.take(kept), which.take(kept)
         none, free = np.zeros(len(groups), np.intp), np.zeros(len(groups), np.float32)
@@ -263,7 +267,9 @@ class CharacterLattice:
         yield starts, ends, gaps
 
         starts, ends = runs(np.append(texts.chinese[1:] & (texts.codes[1:] == texts.codes[:-1]), False))
-        yield starts, ends, np.full(len(starts), Gap.REPEAT.value)
+        # A gap needs a character after it, so at the end of a clause the last copy is the one that stays.
+        final = ~wordlike.take(ends)
+        yield starts - final, ends - final, np.full(len(starts), Gap.REPEAT.value)
 
         fillers = np.isin(texts.codes, _FILLER_CODES) | texts.letters | (categories == Category.DIGIT.value)
         at = (fillers[1:-1] & texts.chinese[:-2] & texts.chinese[2:]).nonzero()[0] + 1

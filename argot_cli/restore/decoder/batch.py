@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from argot_cli.language.ngrams import UNKNOWN, Ngrams
+from argot_cli.language.ngrams import TOUCHING, UNKNOWN, Ngrams
 from argot_cli.restore.decoder.arrays import Integers, Nats, nats, runs
 from argot_cli.restore.decoder.channel import Category, as_text, load_channel
 
@@ -15,6 +15,8 @@ CATEGORY_COSTS = nats([0, 0, 0, 4, 8, 0, 1, 6, 10])
 UNKNOWN_LATIN = 4.0
 UNKNOWN_LETTER = 2.75
 """A run of letters that is no known word costs UNKNOWN_LATIN, and this for each letter."""
+FIT_WEIGHTS = (1.0, 0.625, 1.75)
+"""By length. A disguise often makes a known bigram by chance, and seldom a known trigram."""
 
 
 class TextBatch:
@@ -46,6 +48,14 @@ class TextBatch:
         self.gram_terms = ngrams.terms_by_end(self.gram_ids)
         self.surprisals = self.costs - self.gram_terms.sum(axis=0)
         self._surprisals_before = _totals(self.surprisals)
+
+    def fits(self) -> Nats:
+        """By position, how well the character suits both sides: a weighted sum of the n-grams that hold it."""
+        fits = FIT_WEIGHTS[0] * self.gram_terms[0]
+        for order, before in TOUCHING:
+            after = order - 1 - before
+            fits[: self.size - after] += FIT_WEIGHTS[order - 1] * self.gram_terms[order - 1, after:]
+        return nats(fits)
 
     def as_gram_ids(self, ids: Integers) -> Integers:
         return np.where(ids < len(self.ngrams.log_frequency), ids, UNKNOWN)

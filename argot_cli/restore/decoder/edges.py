@@ -24,7 +24,7 @@ _COSTS = np.append(np.arange(IMPOSSIBLE) / STEPS_A_NAT, 1000).astype(np.float32)
 
 
 class WordList(NamedTuple):
-    """Words to look for: the language model's, or the user's terms."""
+    """Words to look for: the language model's, and the user's terms."""
 
     trie: SyllableTrie
     words: Integers

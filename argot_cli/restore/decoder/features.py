@@ -15,8 +15,6 @@ from argot_cli.restore.decoder.word_model import BREAK_WORD, WordModel
 CHINESE_TOKENS = 2**14
 OTHER_TOKENS = 509
 NEARBY = 8
-IS_LISTED = -1
-"""The column of the numbers that says whether the user's terms or pairs favour the correction."""
 
 _LEARNED = KINDS.index("learned")
 _USUAL_KINDS = {Category.CHINESE: "pinyin", Category.LETTER: "latin", Category.DIGIT: "digit"}
@@ -89,7 +87,6 @@ def features(path: BestPath, model: WordModel) -> Features:
             np.minimum(letters_before.take(end) - letters_before.take(start), 12),
             _tally(steps.correction, _known_kinds(path), count, _LEARNED),
             _tally(steps.correction, steps.gap, count, len(Gap))[:, 1:],
-            bonus > 0,
         )
     ).astype(np.float32)
 

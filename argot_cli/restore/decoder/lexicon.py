@@ -28,6 +28,9 @@ class Spellings(NamedTuple):
     def starts(self) -> Integers:
         return self.lengths.cumsum() - self.lengths
 
+    def joined(self, others: Spellings) -> Spellings:
+        return Spellings._make(map(np.append, self, others))
+
     def words(self, channel: ChannelTable) -> list[str]:
         text = channel.decode(self.ids)
         return [text[start:end] for start, end in pairwise((0, *self.lengths.cumsum().tolist()))]

@@ -118,10 +118,7 @@ class WordModel:
         zeros = np.zeros(new.sum(), np.float32)
         return replace(
             self,
-            spellings=Spellings(
-                np.append(self.spellings.ids, spellings.ids[places]),
-                np.append(self.spellings.lengths, spellings.lengths[new]),
-            ),
+            spellings=self.spellings.joined(Spellings(spellings.ids[places], spellings.lengths[new])),
             unigrams=np.append(self.unigrams, zeros + self.unigrams[UNKNOWN_WORD]),
             backoffs=np.append(self.backoffs, zeros),
             hiding=np.append(self.hiding, zeros),
