@@ -60,9 +60,9 @@ class BestPath:
         words = (widths > 1).take(which)
         self.written_word = greatest(covered[words], edges.unigram.take(written).take(which[words]), size, -20)
         """By position, the log-probability of the commonest word of several characters that is written over it."""
-        words, targets = written[widths > 1], np.zeros(len(lattice.positions), np.intp)
+        longer, targets = written[widths > 1], np.zeros(len(lattice.positions), np.intp)
         targets[self.source] = self.target
-        replaced = edges.source.take(words)[targets.take(edges.source.take(words)) == edges.target.take(words)]
+        replaced = edges.source.take(longer)[targets.take(edges.source.take(longer)) == edges.target.take(longer)]
         respelt = lattice.texts.chinese.take(self.start) & (self.end - self.start == self.length)
         self.replaces_word = respelt & (np.bincount(replaced, minlength=len(targets)).take(self.source) > 0)
         """Whether what is written there is itself a word, with as many characters and more than one."""
