@@ -7,7 +7,7 @@ from itertools import zip_longest
 from argot_cli.runner.jobs import AnsweredText, Role
 from argot_cli.victims.answers import Prediction
 
-_WEIGHTS = {Role.RESULT: 6, Role.INCONSISTENT: 6, Role.DOUBTFUL_ORIGINAL: 2}
+_WEIGHTS = {Role.RESULT: 10, Role.INCONSISTENT: 6, Role.DOUBTFUL_ORIGINAL: 2}
 """The other roles weigh 1. A false flip is both the worst result and the likeliest to differ when asked again."""
 _MOST_IN_A_STRATUM = 64
 _UNDISGUISED_PER_LABEL = 12
