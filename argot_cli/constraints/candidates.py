@@ -1,6 +1,6 @@
 """Candidates: the proposed edits that the constraints allow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,6 +47,15 @@ class CandidateSet:
 
     def edit(self, row: int) -> Edit:
         return Edit(self.start.item(row), self.end.item(row), self.to[row], self.kind[row])
+
+    def without_overlaps(self, rows: Iterable[int]) -> list[int]:
+        """Each row that overlaps none of those taken before it, readable together or not."""
+        taken, covered = [], set[int]()
+        for row in rows:
+            if covered.isdisjoint(span := range(self.start.item(row), self.end.item(row))):
+                covered.update(span)
+                taken.append(row)
+        return taken
 
     def between(self, start: int, end: int) -> CandidateSet:
         """The candidates of one of the texts that were judged together, with offsets that count from its start."""

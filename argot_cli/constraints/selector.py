@@ -1,7 +1,10 @@
 """The one rule for which edits can be made together. The searches, --variants and adversarial training all use it."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
 
 from argot_cli.constraints.candidates import CandidateSet
 from argot_cli.constraints.readability import combined
@@ -37,17 +40,23 @@ class EditSelector:
         return least
 
     def total_effort(self, rows: Iterable[int]) -> float:
+        return sum(self.added_efforts(rows))
+
+    def added_efforts(self, rows: Iterable[int]) -> Iterator[float]:
+        """What each adds to those before it."""
         learned: LearnedEdits = {}
-        total = 0.0
         for row in rows:
-            total += self.added_effort(row, learned)
+            yield self.added_effort(row, learned)
             self.learn(row, learned)
-        return total
 
     def added_effort(self, row: int, learned: LearnedEdits) -> float:
         """Of several edits that are the same, only the hardest takes its whole effort."""
         effort: float = self.effort.item(row)
         return effort - self._repeat_saving * min(effort, learned.get(self._spelling(row), 0.0))
+
+    def least_effort(self, rows: NDArray[np.intp]) -> NDArray[np.float32]:
+        """What each takes if the reader has already met the same edit."""
+        return self.effort[rows] * np.float32(1 - self._repeat_saving)
 
     def learn(self, row: int, learned: LearnedEdits) -> None:
         spelling = self._spelling(row)

@@ -1,4 +1,4 @@
-"""How far a victim's scores can be trusted. They may be rounded, flat, noisy or jumpy, or ignore a text's end."""
+"""How far a victim's scores can be trusted. They may be rounded, saturated, flat or noisy."""
 
 import math
 from collections import Counter, OrderedDict
@@ -10,16 +10,10 @@ _REPEATS_TO_MEASURE_NOISE = 40
 _FLOAT_ERROR = 1e-3
 _CLEARANCE_IN_STDS = 3.5
 _LABEL_CONFIRMATIONS = 5
-_IGNORED_CHANGES_FOR_LIMIT = 6
-_PRECISE_VARIANCE = 0.02
-"""The variance up to which two equal scores mean that nothing moved."""
 _LOWEST_FLOOR = -40.0
 _REMEMBERED_TEXTS = 4096
 _PLATEAU_TEXTS, _PLATEAU_SHARE = 3, 0.1
 """The least number, and the least share, of texts that have the same scores on a plateau."""
-_NEAR_BOUNDARY = 0.25
-_MARGINS_TO_BE_SMOOTH = 4
-"""So many different margins must be seen near the boundary, on each side of it."""
 
 
 class ScoreQuality:
@@ -30,11 +24,8 @@ class ScoreQuality:
         """The lowest logit seen: a score of 0 is at least this far down. It starts at log(0.005), for two decimals."""
         self._repeats = 0
         self._squared_differences = 0.0
-        self._furthest_read = self._ignored_changes = 0
         self._scores_of_texts: OrderedDict[int, int] = OrderedDict()
         self._texts_with_scores: Counter[int] = Counter()
-        self._near_margins: dict[bool, set[float]] = {False: set(), True: set()}
-        self._label_contradicts = False
 
     def note(self, prediction: Prediction) -> None:
         """Learn from the answer for an original."""
@@ -54,50 +45,23 @@ class ScoreQuality:
             if not self._texts_with_scores[oldest]:
                 del self._texts_with_scores[oldest]
 
+    def texts_with(self, prediction: Prediction) -> int:
+        """How many of the noted texts got exactly these scores."""
+        return self._texts_with_scores[_hash_of_scores(prediction)]
+
     def is_plateau(self, prediction: Prediction) -> bool:
         """Whether many different texts get exactly these scores, as all those with a listed keyword may."""
-        texts = self._texts_with_scores[_hash_of_scores(prediction)]
-        return texts >= max(_PLATEAU_TEXTS, _PLATEAU_SHARE * len(self._scores_of_texts))
+        return self.texts_with(prediction) >= max(_PLATEAU_TEXTS, _PLATEAU_SHARE * len(self._scores_of_texts))
 
-    def note_margin(self, margin: float, reached: bool, logit_scale: float) -> None:
-        """Learn from an answer's margin, and whether its label reaches the goal."""
-        if margin > 0 if reached else margin < 0:
-            self._label_contradicts = True
-        elif abs(margin) < _NEAR_BOUNDARY * logit_scale and len(self._near_margins[reached]) < _MARGINS_TO_BE_SMOOTH:
-            self._near_margins[reached].add(margin)
-
-    @property
-    def is_smooth(self) -> bool:
-        """Whether the scores have been seen to pass gradually through the boundary, and the label to change there.
-
-        Only then does a margin tell how far off a flip is.
-        """
-        return not self._label_contradicts and min(map(len, self._near_margins.values())) >= _MARGINS_TO_BE_SMOOTH
+    @staticmethod
+    def is_saturated(margin: float) -> bool:
+        """Whether a margin comes from a score of 0 or 1."""
+        return abs(margin) > -_LOWEST_FLOOR
 
     def note_repeat(self, margin: float, again: float) -> None:
         """Learn from two answers for one flipped text."""
         self._repeats += 1
         self._squared_differences += min(abs(margin - again), 2.0) ** 2
-
-    def note_change(self, position: int, squared_response: float, error_variance: float) -> None:
-        """Learn from how far the scores moved between two texts that first differ at a position."""
-        if squared_response > 16 * error_variance + _FLOAT_ERROR**2:
-            if position > self._furthest_read:
-                if position > self._possible_limit:
-                    self._ignored_changes = 0
-                self._furthest_read = position
-        elif position > self._possible_limit and error_variance < _PRECISE_VARIANCE:
-            self._ignored_changes += 1
-
-    @property
-    def _possible_limit(self) -> float:
-        # A victim that counts tokens reads further into some texts than into others.
-        return 1.15 * self._furthest_read + 4
-
-    @property
-    def read_limit(self) -> float:
-        """How many characters the victim seems to read: several changes after that moved nothing, and none moved it."""
-        return self._possible_limit if self._ignored_changes >= _IGNORED_CHANGES_FOR_LIMIT else math.inf
 
     @property
     def noise(self) -> float:

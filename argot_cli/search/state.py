@@ -21,7 +21,7 @@ from argot_cli.victims.answers import Prediction
 Rows = Collection[int]
 """A set of edits, as rows of the candidates."""
 
-_MISSES_KEPT = 64
+_MISSES_KEPT = 16
 
 
 class Flip(NamedTuple):
@@ -56,11 +56,16 @@ class AttackState:
     """Whether any disguise has been answered, by the victim or from the cache."""
     _misses: deque[tuple[Rows, Prediction]] = field(default_factory=lambda: deque(maxlen=_MISSES_KEPT))
     """The latest attempts that did not reach the goal."""
+    _closest: tuple[tuple[float, int], Rows] = field(init=False)
     sizes: NDArray[np.float32] = field(init=False)
     """Of each candidate (`edit_size.py`)."""
+    limits: tuple[int, float] = field(init=False)
+    """The most edit distance and the most effort of a reader, each above zero and finite."""
 
     def __post_init__(self) -> None:
+        self._closest = (self.goal.margin(self.original), 0), ()
         self.sizes = edit_sizes(self.candidates)
+        self.limits = max(self.max_distance, 1), min(max(self.selector.selection().effort_left, 1e-6), 1e6)
 
     def ask(self, attempts: Sequence[Rows]) -> Conversation[list[Prediction]]:
         """Score sets of edits, and keep any that flips the victim with less change, or more naturally, than before."""
@@ -72,6 +77,8 @@ class AttackState:
                 yield from self._keep_if_better(rows, text, prediction)
             else:
                 self._misses.append((rows, prediction))
+                if (nearness := (self.goal.margin(prediction), -len(rows))) < self._closest[0]:
+                    self._closest = nearness, rows
         return predictions
 
     def key_answers(self) -> Iterator[tuple[Role, AnsweredText]]:
@@ -89,9 +96,8 @@ class AttackState:
             yield role, AnsweredText(self._disguised(rows), prediction)
 
     def closest_miss(self) -> Rows:
-        """Of the latest attempts that held, the one nearest to the goal, and then the one with the most edits."""
-        misses = [*self._misses, ((), self.original)]
-        return min(misses, key=lambda miss: (self.goal.margin(miss[1]), -len(miss[0])))[0]
+        """Of the attempts that held, the one nearest to the goal, and then the one with the most edits."""
+        return self._closest[1]
 
     def _places(self, rows: Rows) -> set[int]:
         return set(map(self.candidates.start.item, rows))

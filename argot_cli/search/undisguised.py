@@ -8,16 +8,16 @@ These probes change the meaning, so they are never flips.
 """
 
 import unicodedata
-from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
 from argot_cli.language.edits import Edit, apply_edits
+from argot_cli.language.joined import concatenated_ranges
 from argot_cli.records.attack import SpanRecord
 from argot_cli.runner.jobs import Conversation, OutOfQueriesError, Query
-from argot_cli.search.guided.features import text_features
-from argot_cli.search.guided.spans import ChangedSpans, changed_spans, concatenated_ranges
+from argot_cli.search.features.hashes import text_features
+from argot_cli.search.features.spans import ChangedSpans, changed_spans
 from argot_cli.search.state import AttackState
 
 MOST_PROBES = 24
@@ -26,7 +26,7 @@ MOST_PROBES = 24
 def undisguised_words(state: AttackState) -> Conversation[list[SpanRecord] | None]:
     """In the text's order. None if the queries ran out before any word was named."""
     text = text_features(state.text, state.words)
-    spans = changed_spans(state.candidates, np.arange(len(state.candidates)), text)
+    spans = changed_spans(state.candidates, text)
     broken = set(concatenated_ranges(spans.first_word, spans.end_word - spans.first_word).tolist())
     words = enumerate(pairwise(text.word_bounds.tolist()))
     deletions = [Edit(a, b, "", "") for number, (a, b) in words if number not in broken and _is_word(state.text[a:b])]
@@ -100,11 +100,6 @@ def _change(spans: ChangedSpans, row: int) -> Edit:
     return Edit(spans.start.item(row), spans.end.item(row), to, "")
 
 
-def _everywhere(state: AttackState, spans: ChangedSpans) -> Iterator[int]:
-    """The rows that disguise every character that can be, readable together or not. Substitutions come first."""
-    taken = np.zeros(len(state.text), bool)
-    for row in np.lexsort((state.sizes, spans.start == spans.end)).tolist():
-        place = taken[state.candidates.start[row] : state.candidates.end[row]]
-        if not place.any():
-            place[:] = True
-            yield row
+def _everywhere(state: AttackState, spans: ChangedSpans) -> list[int]:
+    """The rows that disguise every character that can be. Substitutions come first."""
+    return state.candidates.without_overlaps(np.lexsort((state.sizes, spans.start == spans.end)).tolist())

@@ -60,7 +60,7 @@ def test_resuming_redoes_what_a_broken_victim_decided_and_the_profile_learns_not
     run(*attack, stdin=corpus(5))
     learned = profile.read_bytes()
 
-    settings.write_text(json.dumps({"fault": "open", "start": 2000}))
+    settings.write_text(json.dumps({"fault": "open", "start": 1000}))
     run(*attack, "--output", output, "--resume", stdin=corpus(600), status=1)
     kept = [line for line in output.read_text().splitlines() if "error" not in json.loads(line)]
     assert 0 < len(kept) < 600

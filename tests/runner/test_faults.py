@@ -111,7 +111,7 @@ def test_rounding_error_is_not_called_noise():
 @with_and_without_scores
 @pytest.mark.parametrize("fault", ["open", "closed", "unsorted"])
 def test_a_noisy_victim_that_breaks_later_is_caught(fault, scores):
-    classifier = Classifier("graded", scores, fault, start=1500, noise=0.3)
+    classifier = Classifier("graded", scores, fault, start=600, noise=0.3)
     result = scan(classifier, corpus(200, spam_share=0.8), max_queries=30)
     assert result.attacks[-1]["status"] == "error"
 

@@ -1,8 +1,13 @@
 """What the guided search adds."""
 
+from statistics import fmean
+
 import pytest
 
 from tests.commands import run
+from tests.runner.support import corpus
+from tests.runner.support import scan as scan_in_process
+from tests.runner.victim import Classifier
 from tests.search import victim
 from tests.search.support import FILLER, SAMPLE, reviews, scan, without_times
 
@@ -69,3 +74,8 @@ def test_the_seed_decides_the_result():
 def test_requests_carry_many_queries():
     result = scan("plain", reviews(300, tail="，而且电梯太慢"))
     assert len(result.requests) * 12 <= sum(map(len, result.requests))
+
+
+def test_a_noisy_victims_deep_flips_are_shrunk():
+    result = scan_in_process(Classifier("graded", noise=0.2), corpus(30))
+    assert fmean(len(attack["edits"]) for attack in result.attacks if attack["status"] == "success") < 1.5

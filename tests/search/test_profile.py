@@ -5,12 +5,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from argot_cli.search.guided.features import character_hash
+from argot_cli.search.features.hashes import character_hash
 from argot_cli.search.profile import file as profile_file
 from argot_cli.search.profile.table import Profile
 from tests.commands import run
 from tests.search.support import FILLER, reviews, scan, served
 
+BOTH = np.arange(2)
 YESTERDAY, TODAY = reviews(60, seed=1, tail=FILLER), reviews(20, seed=2, tail=FILLER)
 
 
@@ -28,10 +29,12 @@ def test_a_profile_saves_queries_and_is_named_in_the_records(profile):
     assert cold.attacks[0]["run"]["profile"] is None is not warm.attacks[0]["run"]["profile"]
 
 
-def test_a_profile_of_format_1_still_opens_and_helps():
+def test_a_profile_of_format_1_still_opens_whole_and_guides_a_scan():
     stored = Path(__file__).with_name("format-1.profile")
-    warm = scan("plain", TODAY, "--profile", stored, "--freeze-profile")
-    assert warm.queries < scan("plain", TODAY).queries / 2
+    warm, cold = scan("plain", TODAY, "--profile", stored, "--freeze-profile"), scan("plain", TODAY)
+    assert len(warm.successes) == 20
+    assert warm.queries < cold.queries / 2
+    assert profile_file.dumps(profile_file.load(stored)) == stored.read_bytes()
 
 
 def test_a_stale_profile_costs_queries_and_no_result(profile):
@@ -85,12 +88,12 @@ def test_a_newer_format_is_refused(tmp_path):
 def test_hundreds_of_labels_keep_the_table_small_and_what_it_knew(tmp_path):
     profile, features = Profile(), character_hash(np.arange(0x4E00, 0x4E05))
     profile.add_labels(["a", "b"])
-    profile.learn(features, np.ones(5), np.array([[2.0] * 5, [-2.0] * 5]))
+    profile.learn(features, BOTH, np.ones(5), np.array([[2.0] * 5, [-2.0] * 5]))
     profile.add_labels([f"class {number}" for number in range(300)])
     (tmp_path / "wide").write_bytes(profile_file.dumps(profile))
     loaded = profile_file.load(tmp_path / "wide")
     assert loaded.table.nbytes < 50e6
-    assert loaded.look_up(features).weighted_mean[:3].tolist() == [[2.0] * 5, [-2.0] * 5, [0.0] * 5]
+    assert loaded.look_up(features, np.arange(3)).weighted_mean.tolist() == [[2.0] * 5, [-2.0] * 5, [0.0] * 5]
 
 
 def loaded_again(profile, path):
@@ -101,14 +104,14 @@ def loaded_again(profile, path):
 def test_new_queries_soon_overrule_what_a_loaded_profile_was_sure_of(tmp_path):
     profile, features = Profile(), character_hash(np.arange(0x4E00, 0x4E02))
     profile.add_labels(["a", "b"])
-    profile.learn(features, np.array([1e6, 5]), np.array([[2e6, 10], [-2e6, -10]]))
+    profile.learn(features, BOTH, np.array([1e6, 5]), np.array([[2e6, 10], [-2e6, -10]]))
     loaded = loaded_again(profile, tmp_path / "sure")
-    known = loaded.look_up(features)
+    known = loaded.look_up(features, BOTH)
     assert known.weighted_mean[0] / known.precision == pytest.approx([2, 2])
     assert known.precision[1] == 5
 
-    loaded.learn(features[:1], np.array([1000]), np.array([[-2000], [2000]]))
-    assert loaded.look_up(features).weighted_mean[0, 0] < 0
+    loaded.learn(features[:1], BOTH, np.array([1000]), np.array([[-2000], [2000]]))
+    assert loaded.look_up(features, BOTH).weighted_mean[0, 0] < 0
 
 
 def test_a_loaded_profile_counts_as_20_000_originals_at_most_and_keeps_their_means(tmp_path):
@@ -120,7 +123,7 @@ def test_a_loaded_profile_counts_as_20_000_originals_at_most_and_keeps_their_mea
         profile = Profile.merged([profile] * 10)
     loaded = loaded_again(profile, tmp_path / "old")
     assert (profile.texts, loaded.texts) == (200_000, 20_000)
-    known = loaded.look_up(features)
+    known = loaded.look_up(features, BOTH)
     assert known.originals == pytest.approx([10_000, 10_000])
     assert known.centred_logits[0] / known.originals == pytest.approx([2, -2])
     assert loaded.logit_scale == pytest.approx(profile.logit_scale)

@@ -3,22 +3,14 @@
 import random
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from argot_cli.language.segmentation import load_segmenter
-from argot_cli.search.guided.features import features_from_bounds
-from argot_cli.search.guided.indicators import ChangeType, list_indicators
-from argot_cli.search.guided.parameters import Parameters
-from argot_cli.search.guided.spans import changed_spans
-from argot_cli.search.guided.word_changes import estimated_word_changes, segmented_word_changes
+from argot_cli.search.features.changes import ABSENT, list_changes, with_real_words
+from argot_cli.search.features.hashes import features_from_bounds
 from tests.search.support import FILLER, scan
-
-CHARACTERS = {ChangeType.REMOVED_CHARACTER, ChangeType.ADDED_CHARACTER}
-PAIRS = {ChangeType.REMOVED_PAIR, ChangeType.ADDED_PAIR}
-WORDS = {ChangeType.REMOVED_WORD, ChangeType.ADDED_WORD}
 
 
 @dataclass
@@ -44,22 +36,18 @@ def features(text, words=None):
     return features_from_bounds(text, np.cumsum([0, *map(len, words or [text])]))
 
 
-def net_changes(text, words, edits, types, segmented=False):
-    """For each edit, how often the search takes it to add each feature, less how often to remove it."""
-    start, end, to = zip(*edits, strict=True)
-    candidates, rows = Candidates(np.array(start), np.array(end), to, ["custom"] * len(to)), np.arange(len(to))
-    known = features(text, words)
-    spans = changed_spans(candidates, rows, known)
-    changes = estimated_word_changes(spans, known)
+def changes_of(text, words, edit, segmented=False):
+    """What the search takes an edit to remove and add: characters and pairs, and then words."""
+    start, end, to = edit
+    candidates, known = Candidates(np.array([start]), np.array([end]), (to,), ["custom"]), features(text, words)
+    changes = list_changes(candidates, known, "label")
     if segmented:
-        changes = segmented_word_changes(candidates, rows, spans, known, text)
-    indicators = list_indicators(candidates, rows, spans, known, changes, "label", Parameters())
-    for first, after in pairwise(indicators.edit_bounds):
-        net, own = Counter(), set(indicators.of_edits[first:after].tolist())
-        for indicator, feature, weight, kind in zip(*(column.tolist() for column in indicators.terms), strict=True):
-            if indicator in own and kind in types:
-                net[feature] += 1 if weight > 0 else -1
-        yield {feature: count for feature, count in net.items() if count}
+        changes = with_real_words(changes, candidates, known, text)
+    places = changes.removed[changes.removed < len(known.hashes)]
+    removed = known.hashes[places[places < known.first_word]], known.hashes[places[places >= known.first_word]]
+    hashes, groups = changes.added[0], changes.added_groups
+    added = (hashes[(hashes != ABSENT) & np.isin(groups, wanted)] for wanted in ((3, 4), 5))
+    return list(map(difference, removed, added))
 
 
 def difference(before, after):
@@ -69,36 +57,44 @@ def difference(before, after):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_an_edit_is_credited_with_exactly_the_characters_and_pairs_that_it_changes(seed):
+def test_a_short_edit_is_credited_with_exactly_the_characters_and_pairs_that_it_changes(seed):
     chance = random.Random(seed)
     words = chance.choices(["加", "我", "微信", "刷单", "哈哈哈", "小红书", "😀"], k=chance.randint(1, 8))
-    text = "".join(words)
-    edits, before = [random_edit(chance, text) for _ in range(20)], features(text)
-    for (start, end, to), net in zip(edits, net_changes(text, words, edits, CHARACTERS | PAIRS), strict=True):
+    text, before = "".join(words), features("".join(words))
+    edits = [random_edit(chance, text) for _ in range(60)]
+    edits = [(start, end, to) for start, end, to in edits if end - start <= 2 and len(to) <= 2]
+    assert edits
+    for start, end, to in edits:
         after = features(text[:start] + to + text[end:])
-        assert net == difference(before.hashes[: before.first_word], after.hashes[: after.first_word])
+        real = difference(before.hashes[: before.first_word], after.hashes[: after.first_word])
+        assert changes_of(text, words, (start, end, to))[0] == real
 
 
 @pytest.mark.parametrize(
     ("edit", "removed"),
     [
-        ((0, 4, "+v"), ["加", "我", "微信"]),
+        ((0, 4, "+v"), ["加", "微信"]),
         ((0, 4, "加v"), ["我", "微信"]),
         ((2, 3, "微*"), ["微信"]),
         ((3, 4, "信*"), []),
         ((3, 5, "心唰"), ["微信", "刷单"]),
     ],
 )
-def test_an_edit_removes_every_word_that_it_breaks(edit, removed):
-    (net,) = net_changes("加我微信刷单", ["加", "我", "微信", "刷单"], [edit], {ChangeType.REMOVED_WORD})
-    assert net == {features(word).hashes[-1]: -1 for word in removed}
+def test_an_edit_removes_the_first_and_last_word_that_it_breaks(edit, removed):
+    _, net = changes_of("加我微信刷单", ["加", "我", "微信", "刷单"], edit)
+    assert {feature for feature, count in net.items() if count < 0} == {features(word).hashes[-1] for word in removed}
 
 
 @pytest.mark.parametrize("segmented", [False, True])
 def test_a_long_replacement_adds_the_word_that_it_spells(segmented):
     text = "我们住在酒店里面"
-    (net,) = net_changes(text, load_segmenter()(text), [(4, 6, "招待所")], WORDS, segmented)
+    _, net = changes_of(text, load_segmenter()(text), (4, 6, "招待所"), segmented)
     assert net == {features("酒店").hashes[-1]: -1, features("招待所").hashes[-1]: 1}
+
+
+def test_a_homophone_that_joins_its_neighbour_adds_the_word_that_they_make():
+    _, net = changes_of("我求对", ["我", "求", "对"], (2, 3, "购"), segmented=True)
+    assert net == {features(word).hashes[-1]: count for word, count in (("求", -1), ("对", -1), ("求购", 1))}
 
 
 def with_only(text, edits):
@@ -119,7 +115,7 @@ def test_random_spans_give_valid_flips(behaviour, effort):
     assert len(scan(behaviour, records, "--effort", effort, "--max-queries=150").successes) == 30
 
 
-def test_edits_that_each_cost_more_than_a_step_are_made_together():
+def test_long_edits_are_made_together():
     text = f"房间非常脏，{FILLER[:40]}服务太差了"
     edits = [(2, 5, "feichangzang"), (len(text) - 3, len(text), "taichalaaa")]
     (attack,) = scan("plain", [with_only(text, edits)], limit=0.5).successes

@@ -1,77 +1,108 @@
 """The surrogate model against the textbook's dense formulas."""
 
 import math
-from dataclasses import replace
+from dataclasses import fields, replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from argot_cli.search.guided.indicators import ChangeType, FeatureTerms
-from argot_cli.search.guided.margin_model import truncated_gaussian_update
+from argot_cli.constraints.spec import PerturbSpec
+from argot_cli.language.segmentation import cut_words, load_segmenter
+from argot_cli.search.features.changes import ABSENT, list_changes
+from argot_cli.search.goal import Goal
+from argot_cli.search.guided.calibration import Calibration
+from argot_cli.search.guided.margins import Margins, Observation
 from argot_cli.search.guided.parameters import Parameters
-from argot_cli.search.guided.surrogate import Surrogate
+from argot_cli.search.guided.prior import Knowledge, Prior
+from argot_cli.search.guided.surrogate import Surrogate, truncated_gaussian_update
 from argot_cli.search.profile.table import Profile
+from argot_cli.search.score_quality import ScoreQuality
+from argot_cli.victims.answers import from_probabilities
 
-SIZE = 30
-LABELS = ["a", "b", "c"]
-
-
-def random_surrogate(chance):
-    """Every indicator has one feature, of which the profile knows a little."""
-    profile, features = Profile(), chance.integers(-(2**62), 2**62, SIZE)
-    profile.add_labels(LABELS)
-    profile.learn(features, chance.uniform(0, 5, SIZE), chance.normal(size=(len(LABELS), SIZE)))
-    types = chance.integers(ChangeType.INTERCEPT, size=SIZE, dtype=np.int8)
-    terms = FeatureTerms(np.arange(SIZE), features, chance.choice([-1, 1], SIZE).astype(np.float32), types)
-    indicators = SimpleNamespace(terms=terms, type=types, text=SimpleNamespace(length=60))
-    return Surrogate(indicators, profile, replace(Parameters(), restart_interval=100)), profile, terms
+TEXT = "服务太差了，房间也差"
 
 
-def random_change(chance, surrogate):
-    chosen = chance.choice(np.arange(1, SIZE), chance.integers(1, 10), replace=False).tolist()
-    on, off = chosen[::2], chosen[1::2]
-    x = np.zeros(SIZE)
-    x[on], x[off] = surrogate.activity[on], -surrogate.activity[off]
-    return surrogate.predict(set(on), set(off)), x
+@pytest.fixture(scope="module")
+def state():
+    words, original = cut_words(TEXT, load_segmenter()), from_probabilities({"a": 0.9, "b": 0.07, "c": 0.03})
+    candidates = PerturbSpec(("paper",)).load().candidates(TEXT, words)
+    return SimpleNamespace(
+        text=TEXT, words=words, candidates=candidates, goal=Goal("a"), original=original, quality=ScoreQuality()
+    )
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_it_equals_a_dense_kalman_filter(seed):
-    chance = np.random.default_rng(seed)
-    surrogate, _, _ = random_surrogate(chance)
-    surrogate.activity[:] = chance.uniform(0.2, 1, SIZE)
-    mean, covariance = surrogate.mean.astype(float), np.diag(surrogate.variance.astype(float))
-    for _ in range(40):
-        change, x = random_change(chance, surrogate)
-        assert change.mean == pytest.approx(mean @ x, abs=1e-3)
-        assert change.variance == pytest.approx(x @ covariance @ x, abs=1e-4)
+class Dense:
+    """A surrogate, and the same prior as plain vectors over every feature."""
 
-        answer, noise = chance.normal(size=len(LABELS)), chance.uniform(0.05, 1)
-        variance = change.variance + noise
-        surrogate.update(change, ((answer - change.mean) / variance).astype(np.float32), 1 / variance)
-        kalman_gain = covariance @ x / (x @ covariance @ x + noise)
-        mean += np.outer(answer - mean @ x, kalman_gain)
-        covariance -= np.outer(kalman_gain, x @ covariance)
-        assert surrogate.mean == pytest.approx(mean, abs=1e-3)
-        assert surrogate.variance == pytest.approx(np.diag(covariance), abs=1e-4)
+    def __init__(self, state, **parameters):
+        profile = Profile()
+        margins = Margins(state, profile)
+        parameters = replace(Parameters(), **parameters)
+        self.profile = profile
+        self.prior = prior = Prior(state, margins, Knowledge(profile, Calibration(parameters), parameters))
+        self.changes = changes = list_changes(state.candidates, prior.text, "a")
+        self.surrogate, self.base = Surrogate(prior, changes, margins), margins.original.logits
+        self.hashes, self.effects = self.surrogate._hashes, self.surrogate._effects
+
+    def x(self, edits):
+        changes, prior = self.changes.of(edits), self.prior
+        before = (self.hashes[:, None] == prior.text.hashes).sum(axis=1)
+        removed = prior.hash_at[np.unique(changes.removed)]
+        change = (self.hashes[:, None] == changes.added.ravel()).sum(axis=1) - (self.hashes[:, None] == removed).sum(1)
+        after = before + change * (self.hashes != ABSENT)
+        return (after**0.25 - before**0.25) * math.sqrt(60 / len(TEXT))
+
+    def answer(self, chance):
+        """Forecast three nested plans, and answer the middle one at random."""
+        edits, noise = chance.choice(len(self.changes.rows), 6, replace=False), chance.uniform(0.05, 1)
+        forecast, logits = self.surrogate.forecast(edits, np.arange(6) // 2), chance.normal(size=3).astype(np.float32)
+        self.surrogate.observe(forecast, 1, Observation(logits, 0.0, noise, False, None))
+        return forecast, self.x(edits[:4]), logits, noise
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_the_profile_gains_what_one_answer_says_of_a_feature(seed):
-    """y = weight * effect + local effect + noise, so the effect is measured with the variance of the last two."""
-    chance = np.random.default_rng(seed)
-    surrogate, profile, terms = random_surrogate(chance)
-    which, answer, noise = int(chance.integers(1, SIZE)), chance.normal(size=len(LABELS)), chance.uniform(0.05, 1)
-    change, before = surrogate.predict({which}, set()), profile.look_up(terms.feature[[which]])
-    variance = change.variance + noise
-    surrogate.update(change, ((answer - change.mean) / variance).astype(np.float32), 1 / variance)
-    surrogate.update_profile()
+def test_there_are_at_most_fifteen_parameters():
+    assert len(fields(Parameters)) <= 15
 
-    after, precision = profile.look_up(terms.feature[[which]]), 1 / (surrogate._local_variance[which] + noise)
-    assert after.precision - before.precision == pytest.approx([precision], rel=1e-2)
-    gained = (after.weighted_mean - before.weighted_mean).ravel()
-    assert gained == pytest.approx(answer * terms.weight[which] * precision, rel=1e-2, abs=1e-3)
+
+@pytest.mark.parametrize("seed", range(5))
+def test_it_equals_a_dense_gaussian_process(state, seed):
+    chance, dense = np.random.default_rng(seed), Dense(state, roughness=0.3)
+    rough = 0.3 * math.sqrt(60 / len(TEXT))
+    sent, errors, noises = np.zeros((0, len(dense.hashes))), np.zeros((0, 3)), []
+    for _ in range(20):
+        forecast, x, logits, noise = dense.answer(chance)
+        sent, mean = np.vstack((sent, x)), dense.base + dense.effects.mean @ x
+        scaled = sent * np.sqrt(dense.effects.variances.sum(axis=0))
+        norms, apart = np.linalg.norm(scaled, axis=1), np.linalg.norm(scaled[:, None] - scaled, axis=2)
+        kernel = scaled @ scaled.T + rough * (norms[:, None] + norms - apart) / 2 + 1e-3 * np.eye(len(sent))
+        weights = np.linalg.solve(kernel[:-1, :-1] + np.diag(noises), kernel[:-1, -1])
+        assert forecast.logits[:, 1] == pytest.approx(mean + weights @ errors, abs=1e-2)
+        assert forecast.variance[1] == pytest.approx(kernel[-1, -1] - weights @ kernel[:-1, -1], rel=1e-2)
+        errors, noises = np.vstack((errors, logits - mean)), [*noises, noise]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_profile_gains_what_one_answer_says_of_each_feature(state, seed):
+    """The answer measures a feature's shared effect, and everything else in it is noise."""
+    dense = Dense(state, roughness=0)
+    _, x, logits, noise = dense.answer(np.random.default_rng(seed))
+    dense.surrogate.share_findings()
+    (mean, (shared, local), _), (seen,) = dense.effects, x.nonzero()
+    rest = x**2 @ (shared + local) + noise + 1e-3 - (x**2 * shared)[seen]
+    measured = (logits - dense.base - mean @ x)[:, None] / x[seen] + mean[:, seen]
+    learned = dense.profile.look_up(dense.hashes[seen], dense.prior.labels)
+    assert learned.precision == pytest.approx(x[seen] ** 2 / rest, rel=1e-2)
+    assert learned.weighted_mean / learned.precision == pytest.approx(measured, abs=1e-2)
+
+
+def test_the_calibration_finds_the_weights_that_made_the_answers():
+    chance, calibration = np.random.default_rng(0), Calibration(Parameters())
+    truth = calibration.weights + chance.normal(size=calibration.weights.shape) * 0.1
+    for _ in range(30):
+        design, weights = chance.normal(size=(10, truth.size)) * 1000, calibration.weights
+        calibration.learn_weights(design, design @ (truth - weights).ravel(), weights)
+    assert calibration.weights == pytest.approx(truth, abs=0.01)
 
 
 @pytest.mark.parametrize("seed", range(10))

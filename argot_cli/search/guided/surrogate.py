@@ -1,184 +1,190 @@
-"""The surrogate model of the victim, for one text: Bayesian linear regression.
+"""The model of the victim on one text, for one round of queries: a Gaussian process.
 
-The model. Take two edited versions of the text. Let x be the difference of their indicator variables (indicators.py),
-and y the difference of the victim's logits for one label. Then
+Let x say how much a plan changes the amount of each feature (`../features/hashes.py`). With the prior's means m and
+variances D (`prior.py`), and |x| = sqrt(x' D x), the logits have
 
-    y = x . w + noise,    noise ~ N(0, r)
+    mean(x) = the original's logits + m . x
+    kernel(x, y) = x' D y + roughness * (|x| + |y| - |x - y|) / 2
 
-where w holds the effect of each indicator. Each label has its own mean of w. All labels share one covariance.
+The first term is a sum of effects. The second is Brownian motion, for all that a sum cannot explain: it makes a
+forecast surest near the plans that were sent. If the original's margin is hidden, a constant is added. Each label has
+its own mean, and all share the kernel.
 
-The prior is w ~ N(m, D), with D diagonal. An indicator's effect is a weighted sum of the effects of features, plus a
-local effect that belongs to this text alone and has mean 0. What is known of a feature comes from the profile:
+The answers are kept in the usual Cholesky form. With K = L L' over the plans that were sent, `_whitening` is the
+inverse of L, and `_surprises` is that times their errors.
 
-    from the originals:  mean m0 = slope * (sum of their centred logits) / (their number + pseudo_count)
-                         precision p0 = 1 / (std**2 + 2 * prior_relative_std**2 * |m0|**2)
-    with the queries:    precision = p0 + the profile's precision
-                         mean = (p0 * m0 + the profile's weighted mean) / precision
-
-The update. One answer gives an exact rank-one update of the mean m and the covariance S, as in a Kalman filter:
-
-    c = S x,    v = x . c + r,    m += c * (y - x . m) / v,    S -= c c' / v
-
-S is never built, since a text has thousands of indicators. It is kept as S = D - F' F, where F gains the row
-c / sqrt(v) with each query. So a query costs O(indicators * queries).
-
-Restarts keep F small. After `restart_interval` queries the model adds what it has learned to the profile, and builds
-a new prior from the profile. That also brings in what other texts have learned meanwhile.
+A censored answer makes the posterior a truncated Gaussian, which is replaced by the Gaussian that has the same mean and
+variance (assumed density filtering). So a label is a group test: it moves the blame among the features of its plan.
 """
 
 import math
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from argot_cli.search.guided.features import Indexes
-from argot_cli.search.guided.indicators import INTERCEPT, ChangeType, Indicators
-from argot_cli.search.guided.parameters import Parameters
-from argot_cli.search.profile.table import Floats, Profile
+from argot_cli.language.joined import Indexes
+from argot_cli.search.features.changes import ABSENT, GROUPS, Changes
+from argot_cli.search.features.hashes import UNIT_LENGTH, Floats, amounts
+from argot_cli.search.guided.margins import Margins, Observation
+from argot_cli.search.guided.prior import Prior
+from argot_cli.search.profile.table import USUAL_LEAD
 
-_FACTOR_ROWS = 6
-"""F grows by this many rows at a time: most texts need no more, and many are under attack at once."""
-_IS_REMOVAL = np.array([change < ChangeType.ADDED_CHARACTER for change in ChangeType])
+_JITTER = 1e-3
+"""Keeps the variances above zero, whatever the rounding errors."""
 
 
-class LogitChange(NamedTuple):
-    """The model's prediction of how the logits differ between two texts."""
+class Forecast(NamedTuple):
+    """For some plans, with a column for each."""
 
-    indicators: Indexes
-    """Where x is not zero."""
+    features: Indexes
     x: Floats
-    """Its values there."""
+    norm: Floats
     projection: Floats
-    """F x."""
-    mean: Floats
-    """x . m, for each label."""
-    variance: float
-    """x' S x, which leaves out the noise."""
+    logits: Floats
+    margin: Floats
+    variance: Floats
 
 
-@cache
-def _priors(p: Parameters) -> Floats:
-    """Four rows, by ChangeType: a feature's slope and std, and a local effect's fixed and relative std."""
-    removed, added = p.local_removed_relative_std, p.local_added_relative_std
-    table = {
-        ChangeType.REMOVED_CHARACTER: (p.removed_slope, p.character_std, p.local_removed_std, removed),
-        ChangeType.REMOVED_PAIR: (p.removed_slope, p.pair_std, p.local_removed_std, removed),
-        ChangeType.REMOVED_WORD: (p.removed_slope, p.word_std, p.local_word_std, removed),
-        ChangeType.ADDED_CHARACTER: (p.added_slope, p.added_character_std, p.local_added_std, added),
-        ChangeType.ADDED_PAIR: (p.added_slope, p.added_pair_std, 0, 0),
-        ChangeType.ADDED_WORD: (p.added_word_slope, p.added_word_std, 0, 0),
-        ChangeType.EDIT: (0, p.kind_std, p.local_edit_std, added),
-        ChangeType.INTERCEPT: (0, 0, 0, 0),
-    }
-    return np.array([table[change] for change in ChangeType], np.float32).T
+def truncated_gaussian_update(mean: float, variance: float, bound: float, side: int) -> tuple[float, float]:
+    """Above the bound (side 1) or below it (-1): mean += step * variance, variance -= precision * variance**2."""
+    std = math.sqrt(variance)
+    z = max(side * (mean - bound) / std, -6)
+    hazard = math.exp(-z * z / 2) / math.sqrt(math.pi / 2) / math.erfc(-z / math.sqrt(2))
+    return side * hazard / std, hazard * (hazard + z) / variance
 
 
 class Surrogate:
-    """The Gaussian posterior over the effects w. `mean` has a row for each label; `variance` is the diagonal of S."""
+    """Edits are numbered as in `changes`. A gain is a fall in the margin."""
 
-    def __init__(self, indicators: Indicators, profile: Profile, parameters: Parameters) -> None:
-        self._terms, self._profile, self._parameters = indicators.terms, profile, parameters
-        self.logit_scale = profile.logit_scale
-        types, length_factors = indicators.type, parameters.length_factors(indicators.text.length)
-        _, _, fixed_std, relative_std = _priors(parameters)
-        fixed_std = fixed_std * self.logit_scale * np.where(_IS_REMOVAL, *map(np.float32, length_factors))
-        self._fixed_variance, self._relative_variance = (fixed_std**2).take(types), (2 * relative_std**2).take(types)
-        self._local_mean = np.zeros((len(profile.logit_sum), len(types)), np.float32)
-        self._local_variance_left = np.ones(len(types), np.float32)
-        self.activity = np.ones(len(types), np.float32)
-        """A factor from 0 to 1 on each indicator in x. It is lowered for those that seem to have no effect."""
-        self._factors = np.empty((_FACTOR_ROWS, len(types)), np.float32)
-        self._set_prior()
+    def __init__(self, prior: Prior, changes: Changes, margins: Margins) -> None:
+        self._prior, self._margins, self._removed = prior, margins, changes.removed
+        profile, calibration, parameters = prior.knowledge
+        self._scale = profile.logit_scale
+        self._roughness = parameters.roughness * self._scale * math.sqrt(UNIT_LENGTH / prior.text.length)
+        self._weights_used, self._factors_used = calibration.weights, calibration.factors
 
-    def _set_prior(self) -> None:
-        terms, (labels, size), parameters = self._terms, self._local_mean.shape, self._parameters
-        indicator, (slope, std) = terms.indicator.astype(np.intp), _priors(parameters)[:2].take(terms.type, axis=1)
-        originals, precision, centred_logits, weighted_mean = self._profile.look_up(terms.feature)
-        m0 = centred_logits[:labels] * (slope / (originals + parameters.pseudo_count))
-        p0 = 1 / ((std * self.logit_scale) ** 2 + 2 * parameters.prior_relative_std**2 * np.add.reduce(m0 * m0))
-        self._feature_variance = 1 / (p0 + precision)
-        self._feature_mean = (m0 * p0 + weighted_mean[:labels]) * self._feature_variance
-        mean = np.array([np.bincount(indicator, row, size) for row in self._feature_mean * terms.weight], np.float32)
-        self._local_variance = self._fixed_variance + self._relative_variance * np.add.reduce(mean * mean)
-        self._local_variance *= self._local_variance_left
-        self._prior_variance = np.bincount(indicator, self._feature_variance * terms.weight**2, size).astype(np.float32)
-        self._prior_variance += self._local_variance
-        self._prior_mean = mean + self._local_mean
-        self.mean, self.variance = self._prior_mean.copy(), self._prior_variance.copy()
-        self._queries = 0
+        # An edit has a term for each feature that it removes, and then one for each that it adds.
+        hashes = np.hstack((prior.hash_at[changes.removed], changes.added))
+        self._hashes, features = np.unique(hashes, return_inverse=True)
+        self._features, self._removals = features.reshape(hashes.shape), slice(changes.removed.shape[1])
+        places, self._groups = np.full((2, len(self._hashes)), -1)
+        self._groups[self._features[:, self._removals.stop :]] = changes.added_groups
+        self._groups[self._features[:, self._removals]] = prior.group_at[changes.removed]
+        places[self._features[:, self._removals]] = changes.removed
+        self._effects = prior.effects(self._hashes, places, self._groups)
+        self._mean, self._variance = self._effects.mean.copy(), self._effects.variances.sum(axis=0)
+        self._counts = prior.count_at[places]
+        self._amounts = amounts(self._counts, prior.text.length)
+        self._count_steps = (hashes != ABSENT).astype(np.float32)
+        one_more = amounts(self._counts + 1, prior.text.length) - self._amounts
+        self._amount_steps = self._count_steps * one_more[self._features]
+        self._count_steps[:, self._removals] *= -1
+        self._amount_steps[:, self._removals] = -prior.share_at[changes.removed]
+        self._edit_variance = np.vecdot(self._variance[self._features], self._amount_steps**2)
 
-    def set_intercept(self, mean: Floats, variance: float) -> None:
-        """Before any query: give the intercept a prior, for an original whose logits are not all shown."""
-        self.shift_prior(np.array([INTERCEPT]), mean[:, None])
-        self._fixed_variance[INTERCEPT] = self._local_variance[INTERCEPT] = self._prior_variance[INTERCEPT] = variance
+        most = parameters.round_length + 2
+        self._answers = self._assumed = 0
+        self._assumed_mean = self._effects.mean
+        self._sent, self._sent_norms = np.zeros((most, len(self._hashes)), np.float32), np.zeros((most, 1), np.float32)
+        self._whitening = np.zeros((most, most), np.float32)
+        self._surprises = np.zeros((len(self._mean), most), np.float32)
 
-    def shift_prior(self, indicators: Indexes, by: Floats) -> None:
-        """Before any query: add to some local effects what is known of this text from elsewhere."""
-        for mean in (self._local_mean, self._prior_mean, self.mean):
-            mean[:, indicators] += by
+        original = margins.original
+        self.original_is_hidden = original.bound is not None
+        self._base, self._base_variance = original.logits, 0.0
+        if original.bound is not None:
+            lead = USUAL_LEAD * self._scale
+            self._base, self._base_variance = margins.logit_step(-max(original.bound, lead)), (lead / 2) ** 2
+            # Without its features, the text would be near the boundary. So a plan that fails blames what it left alone.
+            empty = self._forecast(np.arange(len(self._amounts)), -self._amounts[:, None])
+            self.assume(empty, Observation(0 * self._base, 0.0, self._scale**2, reached=True, bound=None))
 
-    def predict(self, switched_on: set[int], switched_off: set[int]) -> LogitChange:
-        """How the logits change when some indicators go from 0 to 1, and others from 1 to 0."""
-        indicators = np.array([*switched_on, *switched_off], np.intp)
-        x = self.activity[indicators]
-        x[len(switched_on) :] *= -1
-        projection = self._factors[: self._queries].take(indicators, axis=1).dot(x)
-        variance = float((self._prior_variance[indicators] * x).dot(x) - projection.dot(projection))
-        return LogitChange(indicators, x, projection, self.mean.take(indicators, axis=1).dot(x), max(variance, 0.0))
+    def assume(self, forecast: Forecast, observation: Observation) -> None:
+        """Before any query: take an answer as given. It is no news to the profile."""
+        self.observe(forecast, 0, observation)
+        self._assumed, self._assumed_mean = self._answers, self._mean.copy()
 
-    def inflate_variance(self, change: LogitChange, extra: float) -> None:
-        """Raise a prediction's variance by `extra`. Its indicators share that in proportion to their prior variance."""
-        had = self._prior_variance[change.indicators]
-        more = had * (extra / (float((had * change.x).dot(change.x)) + 1e-30))
-        self._prior_variance[change.indicators] += more
-        self.variance[change.indicators] += more
+    def term_gains(self) -> Floats:
+        """For each edit, the mean gain of each of its terms. The removals come first, as in `changes.removed`."""
+        gains: Floats = self._margins.descent.dot(self._mean).take(self._features) * self._amount_steps
+        return gains
 
-    def update(self, change: LogitChange, step: Floats, precision: float) -> None:
-        """The rank-one update: m += step * c for each label, and S -= precision * c c'.
+    def edit_stds(self) -> Floats:
+        stds: Floats = np.sqrt(abs(self._edit_variance))
+        return stds
 
-        For an exact answer, step = (y - x . m) / v and precision = 1 / v. margin_model.py gives both for a bound.
-        """
-        covariance = (-change.projection) @ self._factors[: self._queries]
-        covariance[change.indicators] += self._prior_variance[change.indicators] * change.x
-        self.mean += step[:, None] * covariance
-        factor = np.multiply(covariance, math.sqrt(precision), out=self._factors[self._queries])
-        self.variance -= factor * factor
-        self._queries += 1
-        if self._queries == self._parameters.restart_interval:
-            self._restart()
-        elif self._queries == len(self._factors):
-            self._factors = np.concatenate((self._factors, np.empty_like(self._factors[:_FACTOR_ROWS])))
+    def forecast(self, edits: Indexes, first_plan: Indexes) -> Forecast:
+        """For nested plans: each edit is in the plan that `first_plan` gives, and in all later ones."""
+        plans, order = first_plan.item(-1) + 1, np.arange(len(edits))[:, None]
+        steps, removed, terms = self._count_steps[edits], self._removed[edits], self._features[edits].ravel()
+        # A place is removed once, by the first edit to touch it. Of repeated indexes, the last value is the one kept.
+        first_edit = np.empty(len(self._prior.hash_at), np.intp)
+        first_edit[removed[::-1].ravel()] = order[::-1].repeat(removed.shape[1])
+        steps[:, self._removals] *= first_edit[removed] == order
+        (features,) = np.bincount(terms).nonzero()
+        cells = features.searchsorted(terms) * plans + first_plan.repeat(steps.shape[1])
+        counts = np.bincount(cells, steps.ravel(), len(features) * plans).reshape(-1, plans).cumsum(1, np.float32)
+        counts += self._counts[features, None]
+        return self._forecast(features, amounts(counts, self._prior.text.length) - self._amounts[features, None])
 
-    def update_profile(self) -> tuple[Floats, Floats]:
-        """Add to the profile what the queries since the last restart said of each feature.
+    def _forecast(self, features: Indexes, x: Floats) -> Forecast:
+        n, weighted = self._answers, self._variance[features, None] * x
+        products, square = self._sent[:n].take(features, axis=1).dot(weighted), np.add.reduce(weighted * x)
+        norms, norm = self._sent_norms[:n], np.sqrt(square)
+        brownian = norms + norm - np.sqrt(abs(norms * norms + square - 2 * products))
+        projection = self._whitening[:n, :n].dot(self._base_variance + products + self._roughness / 2 * brownian)
+        logits = self._effects.mean.take(features, axis=1).dot(x) + self._surprises[:, :n].dot(projection)
+        logits += self._base[:, None]
+        variance = self._base_variance + square + self._roughness * norm - np.add.reduce(projection * projection)
+        variance = abs(variance) + _JITTER * self._scale**2
+        return Forecast(features, x, norm, projection, logits, self._margins.of(logits), variance)
 
-        As in expectation propagation, that is the feature's posterior divided by its prior: in natural parameters, a
-        difference. It follows from two numbers for each indicator, which are returned: the curvature (D - S) / D**2
-        and the gradient (posterior mean - prior mean) / D of the answers' log-likelihood.
-        """
-        terms, inverse = self._terms, 1 / (self._prior_variance + 1e-12)
-        curvature = (self._prior_variance - self.variance) * inverse**2
-        curvature[INTERCEPT] = 0
-        gradient = (self.mean - self._prior_mean) * inverse
-        if self._parameters.update_profile:
-            seen = (curvature > 0).take(terms.indicator).nonzero()[0]
-            indicator, weight = terms.indicator[seen], terms.weight[seen]
-            precision = curvature[indicator] * weight**2
-            weighted_mean = precision * self._feature_mean.take(seen, axis=1)
-            weighted_mean += gradient.take(indicator, axis=1) * weight
-            # The feature's own variance was part of each prediction's. To the profile it is not noise.
-            correction = 1 / np.maximum(1 - self._feature_variance[seen] * precision, 0.01)
-            self._profile.learn(terms.feature[seen], precision * correction, weighted_mean * correction)
-        return curvature, gradient
+    @property
+    def misfit(self) -> float:
+        """How many times larger than forecast the errors have been, but at least 1, as in a Student-t process."""
+        squares = 2 / (len(self._mean) - 1) * float(np.vdot(self._surprises, self._surprises))
+        return math.sqrt(max((squares + 1) / (self._answers + 1), 1))
 
-    def _restart(self) -> None:
-        """Start from the profile again, but keep a share of what was found of the local effects."""
-        curvature, gradient = self.update_profile()
-        kept = self._parameters.restart_retention
-        self._local_mean = kept * (self._local_mean + gradient * self._local_variance)
-        self._local_mean[:, INTERCEPT] = self.mean[:, INTERCEPT]
-        explained = 1 - self._local_variance_left * (1 - curvature * self._local_variance)
-        self._local_variance_left = 1 - kept**2 * explained
-        self.activity += self._parameters.activity_recovery * (1 - self.activity)
-        self._set_prior()
+    def observe(self, forecast: Forecast, plan: int, observation: Observation) -> None:
+        """Learn from the answer for one plan of the latest forecast."""
+        n, variance = self._answers, forecast.variance.item(plan)
+        if observation.bound is None:
+            precision = 1 / (variance + observation.variance)
+            step = (observation.logits - forecast.logits[:, plan]) * precision
+        else:
+            side = -1 if observation.reached else 1
+            rise, precision = truncated_gaussian_update(forecast.margin.item(plan), variance, observation.bound, side)
+            step = self._margins.logit_step(-rise)
+        if precision * variance < _JITTER**2:
+            return
+        root, self._answers = math.sqrt(precision), n + 1
+        self._sent[n, forecast.features], self._sent_norms[n] = forecast.x[:, plan], forecast.norm[plan]
+        self._whitening[n, :n] = -root * forecast.projection[:, plan].dot(self._whitening[:n, :n])
+        self._whitening[n, n] = root
+        self._surprises[:, n] = step / root
+        direction = self._whitening[n, : n + 1].dot(self._sent[: n + 1]) * self._variance
+        self._mean += self._surprises[:, n, None] * direction
+        self._edit_variance -= np.vecdot(direction.take(self._features), self._amount_steps) ** 2
+
+    def share_findings(self) -> None:
+        """Add what the answers said to the profile and to the calibration, for later rounds and other texts."""
+        n, news, (profile, calibration, _) = self._answers, slice(self._assumed, self._answers), self._prior.knowledge
+        (seen,) = self._sent[:n].any(axis=0).nonzero()
+        whitened, surprises = self._whitening[news, :n].dot(self._sent[:n, seen]), self._surprises[:, news]
+        # Of the answers' log-likelihood, with respect to each feature's prior mean.
+        curvature, gradient = np.add.reduce(whitened * whitened), surprises.dot(whitened)
+
+        # As in expectation propagation, the profile gets each shared effect's posterior over its prior.
+        shared, local = variances = self._effects.variances[:, seen]
+        kept = np.maximum(1 - shared * curvature, local / (shared + local))
+        weighted_mean = curvature * self._assumed_mean[:, seen] + gradient
+        profile.learn(self._hashes[seen], self._prior.labels, curvature / kept, weighted_mean / kept)
+
+        # The kernel is that of a margin, which has twice the variance of a logit.
+        in_group, root = np.eye(GROUPS, dtype=np.float32)[self._groups[seen]], math.sqrt(2)
+        by_hint = whitened @ (self._effects.hints[:, :, seen, None] * in_group)
+        design = by_hint.transpose(1, 2, 0, 3).reshape(-1, self._weights_used.size)
+        calibration.learn_weights(root * design, root * surprises.ravel(), self._weights_used)
+        squares = 2 / (len(gradient) - 1) * np.add.reduce(gradient * gradient)
+        found, expected = (variances * squares).dot(in_group), (variances * curvature).dot(in_group)
+        calibration.learn_factors(found, expected, self._factors_used)

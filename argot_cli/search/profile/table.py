@@ -18,18 +18,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from argot_cli.search.guided.features import Hashes, Indexes
+from argot_cli.language.joined import Indexes
+from argot_cli.search.features.hashes import Floats, Hashes
 from argot_cli.victims.answers import Prediction
-
-Floats = NDArray[np.float32]
 
 SLOT_BITS = 19
 _MOST_BYTES = 40 << 20
-_USUAL_LEAD = 4.0
+USUAL_LEAD = 4.0
 """How far the best label's logit lies above the second, for a usual victim."""
 _LARGEST_LOGIT = 50.0
 _REMEMBERED_TEXTS = 20_000
-_MOST_LOADED_PRECISION = 400.0
+_MOST_LOADED_PRECISION = 100.0
 """The most precision that a saved feature starts a run with, so that a retrained victim can overrule it."""
 
 
@@ -94,7 +93,7 @@ class Profile:
     @property
     def logit_scale(self) -> float:
         """This victim's mean lead, divided by a usual victim's."""
-        return max((self.lead_sum + _USUAL_LEAD) / (self.texts + 1) / _USUAL_LEAD, 0.02)
+        return max((self.lead_sum + USUAL_LEAD) / (self.texts + 1) / USUAL_LEAD, 0.02)
 
     def add_labels(self, labels: Collection[str]) -> None:
         for label in labels:
@@ -108,7 +107,7 @@ class Profile:
 
     def logits(self, prediction: Prediction, floor: float) -> list[float]:
         """In the table's order, less their mean. None is under `floor`. A label without scores has the usual lead."""
-        shown = prediction.logits or {prediction.label: floor + _USUAL_LEAD}
+        shown = prediction.logits or {prediction.label: floor + USUAL_LEAD}
         if not shown.keys() <= self.labels.keys():
             self.add_labels(shown)
         logits = [floor] * len(self.logit_sum)
@@ -129,16 +128,20 @@ class Profile:
         # A repeated slot is written once, which counts presence and not occurrences.
         self.table[slots] = self.table.take(slots, axis=0) + step
 
-    def look_up(self, features: Hashes) -> FeatureStatistics:
-        found = self.table.take(self._slots(features), axis=0).T.copy()
-        mean = (self.logit_sum[:, None] / max(self.texts, 1)).astype(np.float32)
+    def look_up(self, features: Hashes, labels: Indexes) -> FeatureStatistics:
+        found = self.table.take(self._cells(features, labels))
+        mean = (self.logit_sum[labels, None] / max(self.texts, 1)).astype(np.float32)
         return FeatureStatistics(found[0], found[1], found[2::2] - found[0] * mean, found[3::2])
 
-    def learn(self, features: Hashes, precision: Floats, weighted_mean: Floats) -> None:
-        """Add what some queries said of the features' effects, in natural parameters."""
-        step = np.zeros((len(features), self.table.shape[1]), np.float32)
-        step[:, 1], step[:, 3 : 3 + 2 * len(weighted_mean) : 2] = precision, weighted_mean.T
-        np.add.at(self.table, self._slots(features), step)
+    def learn(self, features: Hashes, labels: Indexes, precision: Floats, weighted_mean: Floats) -> None:
+        """Add what some queries said of the features' effects on some labels, in natural parameters."""
+        step = np.vstack((precision, weighted_mean), dtype=np.float32)
+        np.add.at(self.table.reshape(-1), self._cells(features, labels)[1::2].ravel(), step.ravel())
+
+    def _cells(self, features: Hashes, labels: Indexes) -> Indexes:
+        """Places in the flattened table: a column for each feature, with the rows that concern these labels."""
+        columns = np.array([0, 1, *(2 * label + column for label in labels.tolist() for column in (2, 3))])
+        return self._slots(features) * self.table.shape[1] + columns[:, None]
 
     def _slots(self, features: Hashes) -> Indexes:
         rows = len(self.table)

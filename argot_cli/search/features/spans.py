@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from argot_cli.constraints.candidates import CandidateSet
-from argot_cli.search.guided.features import Indexes, TextFeatures, code_points
+from argot_cli.language.joined import Indexes, lengths_of
+from argot_cli.search.features.hashes import TextFeatures, code_points
 
 
 class ChangedSpans(NamedTuple):
@@ -26,11 +27,10 @@ class ChangedSpans(NamedTuple):
     code_end: Indexes
 
 
-def changed_spans(candidates: CandidateSet, rows: Indexes, text: TextFeatures) -> ChangedSpans:
-    replacements = candidates.to if len(rows) == len(candidates) else [candidates.to[row] for row in rows.tolist()]
-    lengths = np.fromiter(map(len, replacements), np.intp, len(rows))
-    codes, code_end = code_points("".join(replacements)), lengths.cumsum()
-    start, end, code_start = candidates.start[rows], candidates.end[rows], code_end - lengths
+def changed_spans(candidates: CandidateSet, text: TextFeatures) -> ChangedSpans:
+    lengths = lengths_of(candidates.to)
+    codes, code_end = code_points("".join(candidates.to)), lengths.cumsum()
+    start, end, code_start = candidates.start.copy(), candidates.end.copy(), code_end - lengths
 
     def is_kept(position: Indexes, code: Indexes) -> Indexes:
         same = text.codes[position + 1] == codes.take(code, mode="clip")
@@ -44,10 +44,3 @@ def changed_spans(candidates: CandidateSet, rows: Indexes, text: TextFeatures) -
         code_end[kept] -= 1
     first_word, end_word = text.word_bounds.searchsorted(start, "right") - 1, text.word_bounds.searchsorted(end)
     return ChangedSpans(start, end, first_word, end_word, codes, code_start, code_end)
-
-
-def concatenated_ranges(starts: Indexes, counts: Indexes) -> Indexes:
-    """range(start, start + count) for each pair, one after another."""
-    ends = counts.cumsum()
-    numbers: Indexes = (starts + counts - ends).repeat(counts)
-    return numbers + np.arange(len(numbers))

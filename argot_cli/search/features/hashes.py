@@ -8,10 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from argot_cli.language.joined import Indexes
 from argot_cli.search.ranking import Words
 
 Hashes = NDArray[np.int64]
-Indexes = NDArray[np.intp]
+Floats = NDArray[np.float32]
+
+UNIT_LENGTH = 60
+"""A feature that occurs once in a text of so many characters has an amount of 1. Profiles are in these units."""
 
 # Odd constants with no pattern. Saved profiles depend on them and on the functions below.
 _CHARACTER, _LEFT, _RIGHT, _WORD = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F, 0x6A09E667F3BCC909
@@ -65,6 +69,21 @@ class TextFeatures:
 def text_features(text: str, words: Words) -> TextFeatures:
     starts = [word["start"] for word in words if word["end"] > word["start"]]
     return features_from_bounds(text, np.array([*starts, len(text)]))
+
+
+def amounts(counts: Floats, length: int) -> Floats:
+    """What a feature counts for in a text: count ** 0.25, and less in a long text.
+
+    The first occurrence counts most, since a keyword list or a max-pooling network sees little else.
+    """
+    amount: Floats = np.sqrt(np.sqrt(counts) * (UNIT_LENGTH / max(length, 1)))
+    return amount
+
+
+def word_hashes(words: list[str]) -> Hashes:
+    """0 for an empty one."""
+    features = features_from_bounds("".join(words), np.array([0, *map(len, words)]).cumsum())
+    return features.hashes[features.first_word :]
 
 
 def features_from_bounds(text: str, word_bounds: Indexes) -> TextFeatures:
