@@ -24,7 +24,7 @@ class Parameters:
     """How much a reader's effort counts in that ranking, beside its size."""
     overhead: float = 0.2
     """The load that every plan is charged, whatever its edits. More makes the first plans larger."""
-    query_price: float = 0.0007
+    query_price: float = 0.0012
     """The share of the text's length that a query must be expected to save."""
     stall_cost: float = 0.07
     """After a flip: how fast that price rises with each query that improves nothing."""
