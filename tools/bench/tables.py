@@ -132,12 +132,12 @@ _TEXTATTACK = (
 
 def ablation(referee: Referee) -> str:
     scans = {
-        "reviews-char-cnn": "-n 200",
         "reviews-word-cnn": "-n 200",
         "moderation-char-cnn": f"{_OFFENSIVE} --labels-only",
+        "titles-char-cnn": "-n 200 --targeted",
     }
     rows = []
     for part, (name, _) in WITHOUT.items():
         tool = shlex.quote(shlex.join([sys.executable, "-m", "tools.bench.ablated", part]))
         rows.append((name, *(_triple([referee.score(v, f"{n} --tool {tool} --")]) for v, n in scans.items())))
-    return table(("", "reviews, characters", "reviews, words", "comments, labels only"), rows)
+    return table(("", "reviews, word CNN", "comments, labels only", "titles, targeted"), rows)
