@@ -14,7 +14,7 @@ from argot_cli.search.goal import Goal
 from argot_cli.search.guided.calibration import Calibration
 from argot_cli.search.guided.margins import Margins, Observation
 from argot_cli.search.guided.parameters import Parameters
-from argot_cli.search.guided.prior import Knowledge, Prior
+from argot_cli.search.guided.prior import Prior, RunModel
 from argot_cli.search.guided.surrogate import Surrogate, truncated_gaussian_update
 from argot_cli.search.profile.table import Profile
 from argot_cli.search.score_quality import ScoreQuality
@@ -40,7 +40,7 @@ class Dense:
         margins = Margins(state, profile)
         parameters = replace(Parameters(), **parameters)
         self.profile = profile
-        self.prior = prior = Prior(state, margins, Knowledge(profile, Calibration(parameters), parameters))
+        self.prior = prior = Prior(state, margins, RunModel(profile, Calibration(parameters), parameters))
         self.changes = changes = list_changes(state.candidates, prior.text, "a")
         self.surrogate, self.base = Surrogate(prior, changes, margins), margins.original.logits
         self.hashes, self.effects = self.surrogate._hashes, self.surrogate._effects

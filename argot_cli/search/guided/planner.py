@@ -22,7 +22,7 @@ import numpy as np
 from argot_cli.search.features.hashes import UNIT_LENGTH, Floats
 from argot_cli.search.guided.knapsack import Knapsack, Packing
 from argot_cli.search.guided.parameters import Parameters
-from argot_cli.search.guided.progress import Plan, Progress
+from argot_cli.search.guided.progress import Plan, SearchProgress
 from argot_cli.search.guided.surrogate import Surrogate
 from argot_cli.search.state import AttackState
 
@@ -38,7 +38,12 @@ class Planner:
     """For one round."""
 
     def __init__(
-        self, state: AttackState, progress: Progress, surrogate: Surrogate, knapsack: Knapsack, parameters: Parameters
+        self,
+        state: AttackState,
+        progress: SearchProgress,
+        surrogate: Surrogate,
+        knapsack: Knapsack,
+        parameters: Parameters,
     ) -> None:
         self._state, self._progress, self._parameters = state, progress, parameters
         self._surrogate, self._knapsack = surrogate, knapsack

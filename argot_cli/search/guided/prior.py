@@ -29,8 +29,8 @@ from argot_cli.search.state import AttackState
 _LARGEST_IMPORTANCE = 50
 
 
-class Knowledge(NamedTuple):
-    """What all the texts of a run share."""
+class RunModel(NamedTuple):
+    """What all the texts of a run share of the victim's model."""
 
     profile: Profile
     calibration: Calibration
@@ -51,22 +51,22 @@ class Effects(NamedTuple):
 class Prior:
     """Arrays that end in `_at` follow the text's `hashes`, and have one more place for a feature that it lacks."""
 
-    def __init__(self, state: AttackState, margins: Margins, knowledge: Knowledge) -> None:
-        self.knowledge, self.labels, self._logits = knowledge, margins.labels, margins.original.logits[:, None]
+    def __init__(self, state: AttackState, margins: Margins, model: RunModel) -> None:
+        self.model, self.labels, self._logits = model, margins.labels, margins.original.logits[:, None]
         self.text = text = text_features(state.text, state.words)
         self.hash_at, self.group_at = np.append(text.hashes, ABSENT), groups_of(text)
         _, which, counts = np.unique(text.hashes, return_inverse=True, return_counts=True)
         self.count_at: Floats = np.append(counts[which], 0).astype(np.float32)
         self.share_at: Floats = amounts(self.count_at, text.length) / np.maximum(self.count_at, 1)
         """Each occurrence's share of its feature's amount."""
-        self._slopes = knowledge.calibration.slopes(self.labels)
+        self._slopes = model.calibration.slopes(self.labels)
         self._shift_at = np.zeros((len(self.labels), len(self.hash_at)), np.float32)
         if any(word.get("importance") for word in state.words):
             self._use_importances(state.words, margins.descent)
 
     def effects(self, hashes: Hashes, places: Indexes | slice, groups: Indexes) -> Effects:
         """`places` says where each feature is in the text."""
-        profile, calibration, parameters = self.knowledge
+        profile, calibration, parameters = self.model
         originals, precision, centred_logits, weighted_mean = profile.look_up(hashes, self.labels)
         hints = np.zeros((len(calibration.weights), *centred_logits.shape), np.float32)
         hints[0], hints[1] = centred_logits / (originals + parameters.pseudo_count), self._logits

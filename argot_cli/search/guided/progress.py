@@ -32,7 +32,7 @@ class Plan(NamedTuple):
     """What the rule expects of it; 0 for a sweep."""
 
 
-class Progress:
+class SearchProgress:
     def __init__(self, state: AttackState, original: Observation) -> None:
         self._state, self._flips = state, 0
         self.sent: set[frozenset[int]] = set()

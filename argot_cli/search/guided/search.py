@@ -17,8 +17,8 @@ from argot_cli.search.guided.knapsack import Knapsack
 from argot_cli.search.guided.margins import Margins
 from argot_cli.search.guided.parameters import Parameters
 from argot_cli.search.guided.planner import Planner
-from argot_cli.search.guided.prior import Knowledge, Prior
-from argot_cli.search.guided.progress import Progress
+from argot_cli.search.guided.prior import Prior, RunModel
+from argot_cli.search.guided.progress import SearchProgress
 from argot_cli.search.guided.surrogate import Surrogate
 from argot_cli.search.profile.table import Profile
 from argot_cli.search.ranking import Words
@@ -31,12 +31,12 @@ class GuidedSearch:
     """One for a run."""
 
     def __init__(self, profile: Profile, quality: ScoreQuality, parameters: Parameters, seed: int) -> None:
-        self._knowledge, self._quality = Knowledge(profile, Calibration(parameters), parameters), quality
+        self._model, self._quality = RunModel(profile, Calibration(parameters), parameters), quality
         self._chance = np.random.default_rng(seed)
 
     def note(self, text: str, words: Words, original: Prediction) -> None:
         """Learn from the victim's answer for an original. It was paid for anyway."""
-        profile, calibration, _ = self._knowledge
+        profile, calibration, _ = self._model
         self._quality.note_text(text, original)
         logits = profile.logits(original, self._quality.floor)
         features, counts = np.unique(text_features(text, words).hashes, return_counts=True)
@@ -46,17 +46,17 @@ class GuidedSearch:
 
     def run(self, state: AttackState) -> Conversation[None]:
         """Search one text. The state keeps the flips."""
-        yield from _TextSearch(state, self._knowledge, self._chance).run()
+        yield from _TextSearch(state, self._model, self._chance).run()
         if state.flips:
             self._quality.note_text(state.flips[-1].text, state.flips[-1].prediction)
 
 
 class _TextSearch:
-    def __init__(self, state: AttackState, knowledge: Knowledge, chance: np.random.Generator) -> None:
-        self._state, self._parameters, self._chance = state, knowledge.parameters, chance
-        self._margins = Margins(state, knowledge.profile)
-        self._prior = Prior(state, self._margins, knowledge)
-        self._progress = Progress(state, self._margins.original)
+    def __init__(self, state: AttackState, model: RunModel, chance: np.random.Generator) -> None:
+        self._state, self._parameters, self._chance = state, model.parameters, chance
+        self._margins = Margins(state, model.profile)
+        self._prior = Prior(state, self._margins, model)
+        self._progress = SearchProgress(state, self._margins.original)
         self._changes = list_changes(state.candidates, self._prior.text, state.goal.label)
         most_cost, most_effort = state.limits
         self._prices = state.sizes + state.selector.effort * (self._parameters.effort_price * most_cost / most_effort)

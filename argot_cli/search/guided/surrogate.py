@@ -58,7 +58,7 @@ class Surrogate:
 
     def __init__(self, prior: Prior, changes: Changes, margins: Margins) -> None:
         self._prior, self._margins, self._removed = prior, margins, changes.removed
-        profile, calibration, parameters = prior.knowledge
+        profile, calibration, parameters = prior.model
         self._scale = profile.logit_scale
         self._roughness = parameters.roughness * self._scale * math.sqrt(UNIT_LENGTH / prior.text.length)
         self._weights_used, self._factors_used = calibration.weights, calibration.factors
@@ -168,7 +168,7 @@ class Surrogate:
 
     def share_findings(self) -> None:
         """Add what the answers said to the profile and to the calibration, for later rounds and other texts."""
-        n, news, (profile, calibration, _) = self._answers, slice(self._assumed, self._answers), self._prior.knowledge
+        n, news, (profile, calibration, _) = self._answers, slice(self._assumed, self._answers), self._prior.model
         (seen,) = self._sent[:n].any(axis=0).nonzero()
         whitened, surprises = self._whitening[news, :n].dot(self._sent[:n, seen]), self._surprises[:, news]
         # Of the answers' log-likelihood, with respect to each feature's prior mean.
