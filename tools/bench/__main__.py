@@ -1,7 +1,7 @@
 """Measure the searches on the arena, and put the tables into docs/.
 
 A part is a whole table, or one row of the scans. Scans are kept in the build folder, and the table of scans shows
-every row that has been measured so far.
+every cell that has been measured so far.
 """
 
 from pathlib import Path

@@ -4,7 +4,6 @@ import math
 import shlex
 import sys
 from collections.abc import Sequence
-from itertools import product
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -92,20 +91,19 @@ def _triple(scores: Sequence[Figures]) -> str:
     return f"{100 * success:.1f} / {100 * change:.1f} / {queries:.0f}"
 
 
-def scan_row(referee: Referee, row: Row) -> list[str]:
+def scan_row(referee: Referee, row: Row, measured_only: bool = False) -> list[str]:
     def cell(kinds: str) -> str:
+        measured = all(referee.has_score(each, _options(referee, each, row.options, kinds)) for each in row.victims)
+        if kinds not in row.kinds or (measured_only and not measured):
+            return ""
         return _triple([_score(referee, each, row.options, kinds) for each in row.victims])
 
-    return [row.name, row.options.split()[1], *(cell(kinds) if kinds in row.kinds else "" for kinds in _KINDS)]
+    return [row.name, row.options.split()[1], *map(cell, _KINDS)]
 
 
 def scans(referee: Referee, measured_only: bool = False) -> str:
-    def is_measured(row: Row) -> bool:
-        runs = product(row.victims, row.kinds)
-        return all(referee.has_score(victim, _options(referee, victim, row.options, kinds)) for victim, kinds in runs)
-
-    rows = [scan_row(referee, row) for row in SCANS.values() if not measured_only or is_measured(row)]
-    return table(("scan", "texts", "default kinds", "`--kinds paper`"), rows)
+    rows = (scan_row(referee, row, measured_only) for row in SCANS.values())
+    return table(("scan", "texts", "default kinds", "`--kinds paper`"), [row for row in rows if any(row[2:])])
 
 
 def beside_peers(referee: Referee) -> str:

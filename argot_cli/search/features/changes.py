@@ -44,7 +44,7 @@ class Changes(NamedTuple):
     @property
     def segmented(self) -> bool:
         """Whether the words are the segmenter's, and not the quick estimate."""
-        return self.added.shape[1] == len(_ADDED_GROUPS)
+        return len(self.added_groups) == len(_ADDED_GROUPS)
 
     def of(self, edits: Indexes) -> Changes:
         return Changes(*(array[edits] for array in self))

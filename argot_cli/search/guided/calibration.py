@@ -46,7 +46,7 @@ class Calibration:
 
     def slopes(self, labels: Indexes) -> Floats:
         """For each part and label: what turns a vector into a logit, by ridge regression on the originals."""
-        self._make_room(labels.max() + 1)
+        self._make_room(int(labels.max()) + 1)
         slopes = np.linalg.solve(self._products, self._logit_products[:, labels])
         return (slopes.T * _PARTS[:, None]).astype(np.float32)
 

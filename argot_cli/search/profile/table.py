@@ -141,7 +141,8 @@ class Profile:
     def _cells(self, features: Hashes, labels: Indexes) -> Indexes:
         """Places in the flattened table: a column for each feature, with the rows that concern these labels."""
         columns = np.array([0, 1, *(2 * label + column for label in labels.tolist() for column in (2, 3))])
-        return self._slots(features) * self.table.shape[1] + columns[:, None]
+        cells: Indexes = self._slots(features) * self.table.shape[1] + columns[:, None]
+        return cells
 
     def _slots(self, features: Hashes) -> Indexes:
         rows = len(self.table)

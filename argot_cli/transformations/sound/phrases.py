@@ -23,7 +23,7 @@ _ABSENT = -1
 def composed_phrases(pairs: Sequence[WithReadings]) -> list[list[Substitute]]:
     """For each pair, the most closely associated first."""
     choices = [_choices(said) for pair, readings in pairs for said in zip(pair, readings, strict=True)]
-    ids = np.frombuffer(b"".join([ids for _, ids in choices]), np.int32).reshape(-1, CONSIDERED)
+    ids = np.frombuffer(b"".join([ids for _, ids in choices]), np.int32).reshape(-1, CONSIDERED).astype(np.intp)
     first, second = ids[::2, :, None], ids[1::2, None, :]
     weights = load_ngrams().bigram_weights(first, second)
     associated = np.array(((weights >= LEAST_ASSOCIATION) & (first != _ABSENT) & (second != _ABSENT)).nonzero())

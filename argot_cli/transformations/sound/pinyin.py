@@ -126,7 +126,7 @@ def heard_as(reading: str) -> Sequence[tuple[str, float]]:
 
 def _changes_both(pair: str, other: str) -> bool:
     """Whether both characters change, and neither to one that reads as plain text, as 卖得 does for 买的."""
-    first, second = other
+    first, second = other[0], other[1]
     return not (first in pair or second in pair or could_pass_for(pair[0], first) or could_pass_for(pair[1], second))
 
 
