@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from argot_cli import attack, evaluate, spellings
 from tests.search.support import FILLER, scan
 from tests.search.victim import KEYWORDS
 
@@ -30,5 +31,11 @@ def test_showing_scores_does_not_make_a_victim_look_hardier(habit):
 def test_with_labels_alone_a_plan_grows_until_it_flips_and_then_sheds_what_it_does_not_need():
     result = scan("keywords", listings(10, 2) + listings(20, 6), "--scores=ignore", "--min-readability=0.5")
     needing_six = result.attacks[10:]
-    assert all(attack["status"] == "success" for attack in needing_six)
-    assert sum(len(attack["edits"]) for attack in needing_six) < 7 * len(needing_six)
+    assert all(each["status"] == "success" for each in needing_six)
+    assert sum(len(each["edits"]) for each in needing_six) < 7 * len(needing_six)
+
+
+def test_a_list_that_has_the_usual_spellings_too_is_not_taken_to_hold(tmp_path):
+    listed = [*KEYWORDS, *(spelling.text for spelling in spellings(KEYWORDS, 200))]
+    (path := tmp_path / "list.txt").write_text("\n".join(listed), encoding="utf-8")
+    assert evaluate(attack(f"keywords:{path}", listings(20, 1))).success_rate >= 0.9

@@ -30,6 +30,8 @@ _LOGISTIC_SCALE = math.sqrt(3) / math.pi
 """Of the logistic distribution with a variance of 1. It stands for the Gaussian, whose tails are too thin."""
 _LEAST_GAP = 1e-3
 """Over so small a gap, the expected share that is closed is the chance of a flip."""
+_WORTH_OF_A_SWEEP = 0.1
+"""Its expected improvement, where no answer has shown the model anything."""
 _MOST_PLANS = 24
 """Of one packing. In a longer one, only every few edits end a plan."""
 
@@ -52,8 +54,8 @@ class Planner:
         """None if no plan is worth a query."""
         p, progress, knapsack = self._parameters, self._progress, self._knapsack
         kept, guided = knapsack.rows.searchsorted(progress.rows).tolist(), bool(self._state.flips or progress.gap)
-        lost = not (guided or kept or progress.swept) and progress.stalls >= p.tries_before_sweep
-        if lost and (plan := self._sweep()):
+        lost = not (guided or kept) and progress.since_sweep >= p.tries_before_sweep
+        if lost and (plan := self._sweep(again=True)):
             return plan
         term_gains = self._surrogate.term_gains()
         gains, bonus = term_gains.sum(axis=1), p.optimism * self._surrogate.edit_stds()
@@ -65,7 +67,9 @@ class Planner:
                 packings.append(self._parts_of(kept, scores))
             if plan := max(filter(None, map(self._best_start, packings)), key=attrgetter("improvement"), default=None):
                 return plan
-        return None if self._state.flips else self._sweep()
+        if self._state.flips:
+            return None
+        return self._sweep(again=not (guided or kept) and self._price() < _WORTH_OF_A_SWEEP)
 
     def _parts_of(self, flip: list[int], scores: Floats) -> Packing:
         """Of a flip past the limits. If its parts keep failing, the edits that they left out most often come first."""
@@ -106,19 +110,22 @@ class Planner:
                 return Plan(plan, replaced, loads.item(column), forecast, column, improvement.item(column))
         return None
 
-    def _sweep(self) -> Plan | None:
+    def _sweep(self, again: bool = False) -> Plan | None:
         """The best plan with an edit for every untried character, whatever the limits.
 
-        Without a gap, all the rest of the text is disguised too, since a flip may need several places at once.
+        Without a gap, all the rest of the text is disguised too, since a flip may need several places at once. `again`
+        asks for a sweep although every character has been tried.
         """
         progress, knapsack, rows = self._progress, self._knapsack, self._knapsack.rows
         untried, kept = progress.tries[knapsack.first_removed] == 0, np.isin(rows, progress.rows)
-        order = np.lexsort((knapsack.prices, knapsack.first_removed == len(self._state.text), ~untried, ~kept))
+        # Edits that were never sent come first: the victim may know the usual disguises.
+        inserts, used = knapsack.first_removed == len(self._state.text), progress.uses[rows] * again
+        order = np.lexsort((knapsack.prices, used, inserts, ~untried, ~kept))
         if progress.gap:
             order = order[(untried | kept)[order]]
         chosen = self._state.candidates.without_overlaps(rows[order].tolist())
         plan, edits = frozenset(chosen), rows.searchsorted(chosen)
-        if plan in progress.sent or ((progress.gap or progress.swept) and not untried[edits].any()):
+        if plan in progress.sent or not (again or untried[edits].any()):
             return None
         forecast = self._surrogate.forecast(edits, np.zeros_like(edits))
         return Plan(plan, knapsack.first_removed[edits], knapsack.unlimited(edits.tolist()).loads[-1], forecast, 0, 0.0)

@@ -46,18 +46,21 @@ class SearchProgress:
         self.stalls = 0.0
         self.tries = np.append(np.zeros(len(state.text)), math.inf)
         """For each character, and then for none: how many plans have replaced it, from the best one on."""
-        self.swept = False
+        self.uses = np.zeros(len(state.candidates), np.intp)
+        """For each candidate: how many plans have had it."""
+        self.since_sweep = 0
 
     def forget_scores(self) -> None:
         """Begin again with the labels alone. Only a flip is kept."""
         self.observation, self.stalls, self.gap = self.observation._replace(bound=0.0), 0.0, 0.0
         if not self._state.flips:
-            self.rows, self.tries[:-1], self.swept = [], 0, False
+            self.rows, self.tries[:-1] = [], 0
 
     def note(self, plan: Plan, observation: Observation) -> None:
         self.sent.add(plan.rows)
         self.stalls += 1
-        self.swept |= not plan.improvement
+        self.since_sweep = self.since_sweep + 1 if plan.improvement else 0
+        self.uses[[*plan.rows]] += 1
         if self._improves(plan, observation):
             self.rows, self.observation, self.tries[:-1] = sorted(plan.rows), observation, 0
         elif not plan.improvement and observation.reached and plan.forecast.margin[plan.column] > 0:

@@ -91,7 +91,7 @@ class _TextSearch:
         try:
             for _ in range(self._parameters.round_length):
                 if (plan := planner.choose(self._chance)) is None:
-                    return paid and progress.gap > 0
+                    return paid and not state.flips
                 paid |= plan.improvement > 0
                 (prediction,) = yield from state.ask([plan.rows])
                 observation = margins.read(prediction)
