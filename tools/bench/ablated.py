@@ -24,7 +24,7 @@ def _replacing(name: str, stand_in: object) -> Change:
 
 
 def _skipping(method: str) -> Change:
-    return _replacing(method, lambda *_: None)
+    return _replacing(method, lambda *_, **__: None)
 
 
 def _vector_parts(*kept: float) -> Change:
